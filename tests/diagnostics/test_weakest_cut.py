@@ -1,0 +1,45 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from robust_core import Comparisons
+from robust_core.diagnostics import minimum_cut, weakest_cut
+
+
+def from_graph(graph):
+    graph = nx.convert_node_labels_to_integers(graph)
+    a, b = np.array(graph.edges).T
+    return Comparisons.from_rows(
+        [str(node) for node in range(len(graph))], a, b, np.ones(len(a)), np.ones(len(a))
+    )
+
+
+def clustered(seed):
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(4, 12, rng.integers(1, 5)).tolist()
+    return nx.random_partition_graph(sizes, rng.uniform(0.6, 1), rng.uniform(0, 0.08), seed=seed)
+
+
+def test_it_matches_networkx_within_groups():
+    for graph in [*map(clustered, range(150)), nx.cycle_graph(30), nx.grid_2d_graph(6, 7, periodic=True)]:
+        data, groups = from_graph(graph), list(nx.connected_components(graph))
+        cut = weakest_cut(data)
+        assert len(cut.pairs) == min(nx.stoer_wagner(graph.subgraph(g))[0] for g in groups if len(g) > 1)
+        assert cut.proven
+        assert cut.n_groups == len(groups)
+        assert all((first in cut.side) != (second in cut.side) for first, second in cut.pairs)
+
+
+@pytest.mark.parametrize(("bridges", "needed"), [(1, 1), (2, 1), (3, 2), (4, 2)])
+def test_half_of_a_sparse_cut_is_enough(bridges, needed):
+    graph = nx.disjoint_union(nx.complete_graph(7), nx.complete_graph(9))
+    graph.add_edges_from((i, 7 + i) for i in range(bridges))
+    cut = weakest_cut(from_graph(graph))
+    assert (cut.side, cut.pairs_needed) == (tuple("0123456"), needed)
+
+
+def test_a_search_that_stops_short_says_so(monkeypatch):
+    monkeypatch.setattr(minimum_cut, "MAX_SCANNED_ITEMS", 0)
+    cut = weakest_cut(from_graph(nx.grid_2d_graph(12, 12, periodic=True)))
+    assert not cut.proven
+    assert "weakest link found" in cut.summary
