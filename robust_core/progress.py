@@ -6,20 +6,20 @@ from contextvars import ContextVar
 
 Listener = Callable[[str, float | None], None]
 
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
 
 
 def report(task: str, done: float | None = None) -> None:
     """Say what is under way and, if known, what share of it is done."""
-    if listener := _listener.get():
+    for listener in _listeners.get():
         listener(task, done)
 
 
 @contextmanager
 def listen(listener: Listener) -> Iterator[None]:
-    """Send this thread's reports to `listener` for the length of the block."""
-    token = _listener.set(listener)
+    """Send this thread's reports to `listener` too, for the length of the block."""
+    token = _listeners.set((*_listeners.get(), listener))
     try:
         yield
     finally:
-        _listener.reset(token)
+        _listeners.reset(token)

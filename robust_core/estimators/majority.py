@@ -1,0 +1,60 @@
+"""Follow the majority of the pairs across every cut, then prune what disagrees and refit."""
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from robust_core.comparisons import Floats
+from robust_core.estimators.least_deviation import least_deviation
+from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
+from robust_core.estimators.pruning import NO_PAIRS, SEARCH_CAP, Trial, links_needed, refit, rival_places
+from robust_core.estimators.sample import Sample, Screening
+
+FALSE_ALARM_RATE = 0.02  # of clean data sets that have any pair pruned
+MAX_ROUNDS = 12
+
+
+def majority(sample: Sample) -> Screening:
+    """Exact at L = ∞ wherever honest pairs outnumber corrupted ones across every cut (Theorem 1)."""
+    trial = follow_majority(sample)
+    elsewhere = rival_places(sample, trial.scores, trial.pruned, trial.links)
+    return Screening(trial.pruned, trial.scores, trial.misfit, elsewhere=elsewhere)
+
+
+def follow_majority(sample: Sample) -> Trial:
+    nothing = np.zeros(len(sample.wins), bool)
+    plain = refit(sample, None, nothing, NO_PAIRS, 0)
+    if not plain.misfit and not _raises_alarm(sample, plain):
+        return plain
+    trial = settle(sample, least_deviation(sample))
+    if trial.pruned.any() and not _raises_alarm(sample, trial):
+        return refit(sample, trial.scores, nothing, NO_PAIRS, trial.misfit)
+    return trial
+
+
+def settle(sample: Sample, scores: Floats, rounds: int = MAX_ROUNDS) -> Trial:
+    """From a least-deviation fit, prune the outliers and refit until nothing changes."""
+    graph, misfit = sample.graph, rough_misfit(sample, scores)
+    gap = graph.gaps(scores)
+    say = sample.say(gap, misfit, SEARCH_CAP * sample.usual_count)
+    variance = forecast(sample, scores, say, np.ones(len(gap), bool)).variance
+    surprise, seen = sample.surprise(gap, variance + misfit**2), set()
+    while True:
+        pruned = surprise > OUTLIER_SIGMAS**2
+        seen.add(pruned.tobytes())
+        links = links_needed(graph, pruned, np.abs(sample.log_odds))  # in a tie, believe the milder report
+        pruned[links] = False
+        trial = refit(sample, scores, pruned, links, misfit)
+        steady = abs(trial.misfit - misfit) <= 0.1 * misfit
+        scores, misfit, surprise, rounds = trial.scores, trial.misfit, trial.surprise, rounds - 1
+        surprise[links] = np.maximum(surprise[links], OUTLIER_SIGMAS**2 + 1e-3)  # still only on sufferance
+        if not rounds or (steady and (surprise > OUTLIER_SIGMAS**2).tobytes() in seen):
+            return trial
+
+
+def _raises_alarm(sample: Sample, trial: Trial) -> bool:
+    """Is some pair more surprising than the worst of this many honest ones should be?"""
+    tail = FALSE_ALARM_RATE / 2 / len(trial.pruned)
+    spare = max(np.count_nonzero(~trial.pruned) - sample.graph.free_scores, 1)
+    # An estimated misfit is uncertain itself, which makes the tail Student's.
+    sigmas = stdtrit(spare, tail) if trial.misfit else ndtri(tail)
+    return bool(trial.surprise.max() > sigmas**2)

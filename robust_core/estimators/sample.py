@@ -1,0 +1,99 @@
+"""All that an estimator may see, and what it hands back."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, xlogy
+
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.estimators.graph import Graph
+from robust_core.estimators.plain import softplus
+
+EXACT_COUNT = 1e12
+EVERY = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Wins and losses on a graph. Exact probabilities become counts too large to have noise."""
+
+    graph: Graph
+    wins: Floats
+    losses: Floats
+    exact: bool
+
+    @classmethod
+    def of(cls, data: Comparisons) -> "Sample":
+        scale = _count_behind(data.wins_a) if data.exact else 1
+        return cls(Graph(data.n_items, data.a, data.b), data.wins_a * scale, data.wins_b * scale, data.exact)
+
+    @cached_property
+    def count(self) -> Floats:
+        return self.wins + self.losses
+
+    @cached_property
+    def usual_count(self) -> float:
+        return float(np.median(self.count))
+
+    @cached_property
+    def share(self) -> Floats:
+        return self.wins / self.count
+
+    @cached_property
+    def _smoothed(self) -> tuple[Floats, Floats]:
+        """Half a win each keeps 0% and 100% finite. Exact probabilities are left as they are."""
+        if self.exact:
+            return np.where(self.wins > 0, self.wins, 0.5), np.where(self.losses > 0, self.losses, 0.5)
+        return self.wins + 0.5, self.losses + 0.5
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        return np.log(self._smoothed[0] / self._smoothed[1])
+
+    @cached_property
+    def noise(self) -> Floats:
+        """The sampling variance of `log_odds`."""
+        return 1 / self._smoothed[0] + 1 / self._smoothed[1]
+
+    @cached_property
+    def _entropy(self) -> Floats:
+        return -xlogy(self.share, self.share) - xlogy(1 - self.share, 1 - self.share)
+
+    def deviance(self, gap: Floats, pairs: Ints | slice = EVERY) -> Floats:
+        """Twice the log-likelihood that a pair loses at this score gap: a squared z-score, for any count."""
+        divergence = softplus(gap) - self.share[pairs] * gap - self._entropy[pairs]
+        return np.maximum(2 * self.count[pairs] * divergence, 1e-30)
+
+    def surprise(self, gap: Floats, spread: Floats | float, pairs: Ints | slice = EVERY) -> Floats:
+        """The deviance when the gap is itself uncertain, with variance `spread`."""
+        return 1 / (1 / self.deviance(gap, pairs) + spread / ((self.log_odds[pairs] - gap) ** 2 + 1e-30))
+
+    def say(self, gap: Floats, misfit: float, cap: float) -> Floats:
+        """The share of each pair's count that a fit should believe, given misfit and a cap on counts."""
+        believed = np.minimum(self.count, cap)
+        if misfit:
+            believed /= 1 + np.maximum(believed - 1, 0) * expit(gap) * expit(-gap) * misfit**2
+        return believed / self.count
+
+
+def _count_behind(p: Floats) -> float:
+    """A count whose sampling noise is about the rounding of these probabilities."""
+    for decimals in range(3, 7):
+        if np.abs(p - p.round(decimals)).max() < 1e-12:
+            return 0.1 * 100**decimals
+    return EXACT_COUNT
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """A robust method's verdict on the pairs."""
+
+    pruned: Mask
+    scores: Floats | None = None  # near the final ones
+    misfit: float = 0
+    # Pruned pairs that alone tie some items to the rest. The final fit holds their gaps at those of `scores`.
+    held: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
+    elsewhere: Floats | None = None  # how far off each item's rival place is; 0 where it has none
+    x: Floats | None = None  # the LP's solution
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,235 @@
+"""`rank` and its result."""
+
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtri
+
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.errors import InputError, choose
+from robust_core.estimators import METHODS
+from robust_core.estimators.canonical import screen_canonically
+from robust_core.estimators.intervals import standard_errors
+from robust_core.estimators.misfit import fitted_misfit, forecast
+from robust_core.estimators.plain import Placed, place, spectral
+from robust_core.estimators.pruning import weighted_counts
+from robust_core.estimators.sample import Sample, Screening
+from robust_core.reading import Source, load
+
+DEFAULT_METHOD = "consensus"
+FINAL_CAP = 25  # no pair counts for more than this many times the upper quartile of the counts
+TIED = 1e-8
+Z_95 = float(ndtri(0.975))
+
+Pairs = Iterable[tuple[str, str]]
+
+
+def rank(
+    data: Source,
+    method: str = DEFAULT_METHOD,
+    *,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+    keep: Pairs = (),
+    drop: Pairs = (),
+    **options: Any,
+) -> "Ranking":
+    """Rank the items of anything that `load` takes.
+
+    Args:
+        method: asr, hmm, lp, majority or consensus.
+        columns: Passed to `load`.
+        keep, drop: Pairs of item names to keep or to prune, whatever the method decides.
+        options: The method's own; see `robust_core.estimators.lp.lp`.
+    """
+    screen = choose("method", method, METHODS).screen
+    for name in options.keys() - _option_names(method):
+        known = ", ".join(_option_names(method)) or "none"
+        raise InputError(f"Method {method!r} has no option {name!r}. Its options are: {known}.")
+    data = load(data, columns=columns)
+    sample = Sample.of(data)
+    if screen is None:
+        screening = Screening(np.zeros(data.n_pairs, bool))
+    else:
+        screening = screen_canonically(partial(screen, **options), sample)
+    return _fit(data, sample, method, options, screening).overrule(keep, drop)
+
+
+@cache
+def _option_names(method: str) -> list[str]:
+    screen = METHODS[method].screen
+    return list(inspect.signature(screen).parameters)[1:] if screen else []
+
+
+def _fit(
+    data: Comparisons, sample: Sample, method: str, options: Mapping[str, Any], screening: Screening
+) -> "Ranking":
+    gap = np.zeros(data.n_pairs) if screening.scores is None else sample.graph.gaps(screening.scores)
+    say = np.ones(data.n_pairs)
+    if METHODS[method].caps_counts:
+        quartile = 3 * (data.n_pairs - 1) // 4
+        say = sample.say(gap, screening.misfit, FINAL_CAP * np.partition(sample.count, quartile)[quartile])
+    fitted = ~screening.pruned
+    fitted[screening.held] = True
+    wins, losses = weighted_counts(sample, say, gap, screening.held)
+    graph = sample.graph.subset(fitted)
+    placed = place(METHODS[method].solver, graph, wins[fitted], losses[fitted], screening.scores)
+    return Ranking(data, method, options, sample, screening, placed, say * fitted, graph.groups)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """Scores, with the evidence behind them. Arrays follow the order of `data`'s items and pairs."""
+
+    data: Comparisons
+    method: str
+    options: Mapping[str, Any]
+    sample: Sample
+    _screening: Screening
+    _placed: Placed
+    _say: Floats
+    groups: Ints
+
+    @property
+    def scores(self) -> Floats:
+        return self._placed.scores
+
+    @property
+    def pruned(self) -> Mask:
+        return self._screening.pruned
+
+    @cached_property
+    def weights(self) -> Floats:
+        top = np.full(self.groups.max() + 1, -np.inf)
+        np.maximum.at(top, self.groups, self.scores)
+        weights = np.exp(self.scores - top[self.groups])
+        return weights / np.bincount(self.groups, weights)[self.groups]
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """1 for the best of each group. Equal scores share a rank."""
+        order = np.lexsort((-self.scores, self.groups))
+        groups, position = self.groups[order], np.arange(len(order))
+        falls = (np.diff(self.scores[order], prepend=np.inf) < -TIED) | (np.diff(groups, prepend=-1) > 0)
+        ranks = np.empty_like(order)
+        ranks[order] = np.maximum.accumulate(position * falls) - np.searchsorted(groups, groups) + 1
+        return ranks
+
+    @cached_property
+    def misfit(self) -> float:
+        """τ: how far the kept pairs' log-odds stray from the model, beyond sampling noise."""
+        if METHODS[self.method].caps_counts:
+            return self._screening.misfit
+        predicted = forecast(self.sample, self.scores, np.ones(self.data.n_pairs), ~self.pruned)
+        return fitted_misfit(self.sample, predicted, 0)
+
+    @cached_property
+    def _elsewhere(self) -> Floats:
+        elsewhere = self._screening.elsewhere
+        return np.zeros(self.data.n_items) if elsewhere is None else elsewhere
+
+    @cached_property
+    def status(self) -> np.ndarray:
+        return np.where(
+            self._elsewhere != 0, "contested", np.where(self._placed.unbounded, "unbounded", "ok")
+        )
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """95% intervals for the scores. A contested item's reaches to its rival place."""
+        sample, say = self.sample, self._say
+        if METHODS[self.method].solver is spectral:  # its balance weighs each pair by w[a] + w[b]
+            weights = np.exp(np.clip(self.scores - np.median(self.scores), -8, 8))
+            say = say * (weights[self.data.a] + weights[self.data.b])
+        if self.groups is not sample.graph.groups:
+            sample = replace(sample, graph=sample.graph.regrouped(self.groups))
+        reach = Z_95 * standard_errors(sample, self.scores, say, self.misfit, self.data.votes)
+        low, high = self.scores - reach, self.scores + reach
+        return low + self._elsewhere.clip(max=0), high + self._elsewhere.clip(min=0)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row an item, best first: rank, weight, score, low, high, group, status."""
+        group = np.argsort(np.argsort(-np.bincount(self.groups), kind="stable"))[self.groups] + 1
+        order = np.lexsort((self.ranks, group))
+        names = "rank", "weight", "score", "low", "high", "group", "status"
+        values = self.ranks, self.weights, self.scores, *self.bounds, group, self.status
+        columns = {name: column[order] for name, column in zip(names, values, strict=True)}
+        return pd.DataFrame(columns, self.data.names[order], copy=False)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """A row a pair: item_a, item_b, count, observed, expected, pruned, and x for `lp`."""
+        data, comparable = self.data, self.groups[self.data.a] == self.groups[self.data.b]
+        columns = {
+            "item_a": data.names[data.a],
+            "item_b": data.names[data.b],
+            "count": data.count,
+            "observed": data.observed,
+            "expected": np.where(comparable, expit(self.sample.graph.gaps(self.scores)), np.nan),
+            "pruned": self.pruned,
+        }
+        return pd.DataFrame(columns if self._screening.x is None else columns | {"x": self._screening.x})
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Plain sentences on what was assumed, skipped or left undecided."""
+        notes, unbounded = [*self.data.notes, *self._screening.notes], self._placed.unbounded
+        if METHODS[self.method].screen or self.pruned.any():
+            notes.append(f"Pruned {self.pruned.sum():,} of {self.data.n_pairs:,} pairs.")
+        if self.groups.any():
+            notes.append(
+                f"The items fall into {self.groups.max() + 1:,} groups with no comparison between them. Each is "
+                "ranked alone, and scores from different groups cannot be compared."
+            )
+        if unbounded.any():
+            notes.append(
+                f"Unbounded: {self._name(unbounded)}. Results link them to the rest one way only, so those gaps "
+                "come from the prior alone: half a loss, shared among the one-way pairs."
+            )
+        if self._elsewhere.any():
+            notes.append(
+                f"Contested: {self._name(self._elsewhere != 0)}. The data supports another place too."
+            )
+        if self.misfit >= 0.005:
+            notes.append(
+                f"Pairs stray from the model by about {self.misfit:.2f} in log-odds beyond sampling noise. "
+                "The intervals allow for that."
+            )
+        if not self._placed.converged:
+            notes.append("The solver stopped short of convergence, so the scores are approximate.")
+        return notes
+
+    def _name(self, items: Mask) -> str:
+        names = sorted(self.data.names[items])
+        return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+    def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> "Ranking":
+        """The ranking with these pairs kept and those pruned, whatever the method decided."""
+        keep, drop = list(keep), list(drop)
+        if not keep and not drop:
+            return self
+        pruned, held = self.pruned.copy(), self._screening.held
+        pruned[self.data.find_pairs(keep)], pruned[self.data.find_pairs(drop)] = False, True
+        if pruned.all():
+            raise InputError("With every pair pruned there is nothing left to compare.")
+        notes = (*self._screening.notes, f"Overruled by hand: {len(keep):,} kept and {len(drop):,} pruned.")
+        screening = replace(self._screening, pruned=pruned, held=held[pruned[held]], notes=notes)
+        return _fit(self.data, self.sample, self.method, self.options, screening)
+
+    def refit(self, data: Comparisons) -> "Ranking":
+        """Rank other data by the same method and options."""
+        return rank(data, self.method, **self.options)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.table.to_string(max_rows=60), *self.notes])
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
+        table = self.table.to_html(max_rows=20, float_format="{:.4f}".format)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{notes}</ul></div>'

@@ -1,0 +1,16 @@
+"""Weights, a graph and an attack make a Scenario."""
+
+from robust_core.simulation.attacks import ATTACKS
+from robust_core.simulation.graphs import GRAPHS, connectivity_threshold, default_density
+from robust_core.simulation.scenario import Scenario, simulate
+from robust_core.simulation.weights import WEIGHTS
+
+__all__ = [
+    "ATTACKS",
+    "GRAPHS",
+    "WEIGHTS",
+    "Scenario",
+    "connectivity_threshold",
+    "default_density",
+    "simulate",
+]

@@ -1,0 +1,246 @@
+"""What an adversary who knows everything does to the honest data.
+
+An attack drafts its lies without looking at γ, and γ only decides how many are told. So a higher γ adds
+to the corrupted set and leaves the earlier lies as they were.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from robust_core.comparisons import Floats, Ints, Mask
+
+STUFFED_PER_VOTE = 10
+STEALTH_SIGMAS = 2
+
+
+@dataclass(frozen=True)
+class World:
+    """The truth, as the adversary sees it."""
+
+    weights: Floats
+    a: Ints
+    b: Ints
+    count: Floats
+    side: Mask  # the set S
+    alpha: float
+    gamma: float
+    rng: np.random.Generator
+
+    def odds(self, weights: Floats) -> Floats:
+        return weights[self.a] / (weights[self.a] + weights[self.b])
+
+    @property
+    def cut_weights(self) -> Floats:
+        """Example 1: S holds α of the weight, and ratios within each side are kept."""
+        inside = self.weights[self.side].sum()
+        return self.weights * np.where(self.side, self.alpha / inside, (1 - self.alpha) / (1 - inside))
+
+    @property
+    def crossing(self) -> Mask:
+        return self.side[self.a] != self.side[self.b]
+
+    @property
+    def degree(self) -> Ints:
+        return np.bincount(np.concatenate([self.a, self.b]), minlength=len(self.weights))
+
+
+class Lies(NamedTuple):
+    """Drafted pairs, which replace the honest ones or are inserted."""
+
+    a: Ints
+    b: Ints
+    p: Floats  # the claimed chance that a beats b
+    told: Mask
+    side: Mask | None = None  # the items whose cut is attacked
+    deleted: Mask | None = None  # honest pairs removed
+    stuffed: float = 0  # if set, the lies are this many extra votes for each honest one
+
+
+class Attack(NamedTuple):
+    label: str
+    summary: str
+    run: Callable[[World], Lies]
+    uses_alpha: bool = False
+    keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
+
+
+def _share_of_each(world: World, owner: Ints, wanted: Floats) -> Mask:
+    """Pick `wanted[u]` of item u's rows at random. Rounding is random too, which keeps it unbiased."""
+    quota = np.floor(wanted + world.rng.random(len(wanted)))
+    order = np.lexsort((world.rng.random(len(owner)), owner))
+    place = np.empty_like(owner)
+    place[order] = np.arange(len(owner)) - np.searchsorted(owner[order], owner[order])
+    return place < quota[owner]
+
+
+def _share_of_cut(world: World, side: Mask) -> Mask:
+    """Section 4.1: a share 2γ of the crossing pairs of each item in `side`."""
+    rows = np.flatnonzero(side[world.a] != side[world.b])
+    owner = np.where(side[world.a], world.a, world.b)[rows]
+    told = np.zeros(len(world.a), bool)
+    told[rows] = _share_of_each(world, owner, 2 * world.gamma * np.bincount(owner, minlength=len(side)))
+    return told
+
+
+def _within_budget(world: World, a: Ints, b: Ints) -> Mask:
+    """As many of these pairs as Equation 1 allows, taken as each item's allowance grows with γ."""
+    degree, n = world.degree, len(world.weights)
+    shuffled = world.rng.permutation(2 * len(a))
+    ends, others = np.concatenate([a, b])[shuffled], np.concatenate([b, a])[shuffled]
+    order = np.argsort(ends, kind="stable")
+    rows, others = shuffled[order] % len(a), others[order]
+    start = np.searchsorted(ends[order], np.arange(n + 1))
+
+    allowance = np.floor(world.gamma * degree + 1e-9).astype(np.intp)
+    item = np.repeat(np.arange(n), allowance)
+    opens_at = (1 + np.arange(len(item)) - np.searchsorted(item, item)) / degree[item]
+    told, spare = np.zeros(len(a), bool), np.zeros(n, np.intp)
+    for u in item[np.argsort(opens_at, kind="stable")].tolist():
+        spare[u] += 1
+        mine = slice(start[u], start[u + 1])
+        options = np.where(told[rows[mine]], 0, spare[others[mine]])
+        if options.any():
+            pick = start[u] + options.argmax()
+            told[rows[pick]] = True
+            spare[[u, others[pick]]] -= 1
+    return told
+
+
+def _across_cut(world: World) -> tuple[Ints, Ints]:
+    """For each item of S, as many random items of the other side as it has pairs."""
+    inside, outside = np.flatnonzero(world.side), np.flatnonzero(~world.side)
+    sizes = np.minimum(world.degree[inside], len(outside))
+    partners = [world.rng.choice(outside, size, replace=False) for size in sizes]
+    return np.repeat(inside, sizes), np.concatenate(partners)
+
+
+def _relabel(world: World, p: Floats) -> Lies:
+    return Lies(world.a, world.b, p, world.rng.random(len(p)) < world.gamma)
+
+
+def _move_item(world: World, item: np.intp, weight: float, stuffed: float = 0) -> Lies:
+    target = np.arange(len(world.weights)) == item
+    p = world.odds(np.where(target, weight, world.weights))
+    return Lies(
+        world.a, world.b, p.round() if stuffed else p, _share_of_cut(world, target), target, None, stuffed
+    )
+
+
+def _underdog(world: World) -> np.intp:
+    return world.rng.choice(np.argsort(world.weights)[: len(world.weights) // 2])
+
+
+def cut(world: World) -> Lies:
+    return Lies(world.a, world.b, world.odds(world.cut_weights), _share_of_cut(world, world.side), world.side)
+
+
+def whole_cut(world: World) -> Lies:
+    return Lies(world.a, world.b, world.odds(world.cut_weights), world.crossing, world.side)
+
+
+def budget_cut(world: World) -> Lies:
+    a, b, p = world.a[world.crossing], world.b[world.crossing], world.odds(world.cut_weights)[world.crossing]
+    return Lies(a, b, p, _within_budget(world, a, b), world.side)
+
+
+def insertion(world: World) -> Lies:
+    (a, b), false = _across_cut(world), world.cut_weights
+    told = _share_of_each(world, a, world.gamma * world.degree)
+    return Lies(a, b, false[a] / (false[a] + false[b]), told, world.side)
+
+
+def rewire(world: World) -> Lies:
+    (a, b), false, n = _across_cut(world), world.cut_weights, len(world.weights)
+    new = ~np.isin(a * n + b, [world.a * n + world.b, world.b * n + world.a])
+    a, b, crossing = a[new], b[new], world.crossing
+    touched = _within_budget(world, np.append(a, world.a[crossing]), np.append(b, world.b[crossing]))
+    deleted = np.zeros(len(crossing), bool)
+    deleted[crossing] = touched[len(a) :]
+    return Lies(a, b, false[a] / (false[a] + false[b]), touched[: len(a)], world.side, deleted)
+
+
+def stealth(world: World) -> Lies:
+    p, scores = world.odds(world.weights), np.log(world.weights)
+    lift = np.sign(world.alpha - world.weights[world.side].sum()) * np.where(world.side[world.a], 1, -1)
+    # Where a pair's counts say almost nothing its standard error is huge; stay within e² of the odds.
+    noise = np.maximum(world.count * p * (1 - p), 1) ** -0.5
+    lie = expit(scores[world.a] - scores[world.b] + STEALTH_SIGMAS * lift * noise)
+    return Lies(world.a, world.b, lie, _share_of_cut(world, world.side), world.side)
+
+
+ATTACKS = {
+    "cut": Attack(
+        "Part of a cut",
+        "Section 4.1: each item on one side lies about 2γ of its pairs across the cut.",
+        cut,
+        uses_alpha=True,
+    ),
+    "whole_cut": Attack(
+        "A whole cut", "Example 1: every pair across the cut lies, whatever γ is.", whole_cut, uses_alpha=True
+    ),
+    "budget_cut": Attack(
+        "A cut, within budget",
+        "Pairs across the cut lie, but never more than γ of any item's pairs.",
+        budget_cut,
+        uses_alpha=True,
+        keeps_budget=True,
+    ),
+    "insertion": Attack(
+        "Insert pairs",
+        "Section 4.2: each item on one side gains false pairs across the cut, γ for each pair it had.",
+        insertion,
+        uses_alpha=True,
+    ),
+    "rewire": Attack(
+        "Delete and insert",
+        "Honest pairs across the cut vanish and false ones appear, within γ of any item's pairs.",
+        rewire,
+        uses_alpha=True,
+        keeps_budget=True,
+    ),
+    "random": Attack(
+        "Random labels",
+        "A share γ of the pairs report a random probability.",
+        lambda world: _relabel(world, world.rng.random(len(world.a))),
+    ),
+    "flip": Attack(
+        "Flip winners",
+        "A share γ of the pairs swap their wins and losses.",
+        lambda world: _relabel(world, 1 - world.odds(world.weights)),
+    ),
+    "flatten": Attack(
+        "Flatten to 50/50",
+        "A share γ of the pairs report an even contest.",
+        lambda world: _relabel(world, np.full(len(world.a), 0.5)),
+    ),
+    "false_weights": Attack(
+        "A false ranking",
+        "A share γ of the pairs agree with one another on a shuffled set of weights.",
+        lambda world: _relabel(world, world.odds(world.rng.permutation(world.weights))),
+    ),
+    "promote": Attack(
+        "Promote one item",
+        "In 2γ of its pairs, an item from the lower half looks twice as strong as the best.",
+        lambda world: _move_item(world, _underdog(world), 2 * world.weights.max()),
+    ),
+    "bury": Attack(
+        "Bury the best item",
+        "In 2γ of its pairs, the best item looks half as strong as the worst.",
+        lambda world: _move_item(world, world.weights.argmax(), world.weights.min() / 2),
+    ),
+    "stuffing": Attack(
+        "Stuff votes",
+        f"In 2γ of its pairs, an item from the lower half gains {STUFFED_PER_VOTE} false wins a real vote.",
+        lambda world: _move_item(world, _underdog(world), 2 * world.weights.max(), STUFFED_PER_VOTE),
+    ),
+    "stealth": Attack(
+        "Hide in the noise",
+        f"2γ of the pairs across the cut lean {STEALTH_SIGMAS} standard errors one way.",
+        stealth,
+        uses_alpha=True,
+    ),
+}
