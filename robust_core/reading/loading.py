@@ -1,0 +1,133 @@
+"""The way in: any source, to Comparisons."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Union
+
+import numpy as np
+import pandas as pd
+
+from robust_core.comparisons import Comparisons
+from robust_core.errors import InputError, choose, require_number
+from robust_core.progress import report
+from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
+from robust_core.reading.pairs import read_pairs
+from robust_core.reading.rankings import Ballots, expand, read_rankings
+from robust_core.reading.roles import (
+    MAX_READINGS,
+    Columns,
+    ColumnsNeeded,
+    Positions,
+    Reading,
+    ask_for_columns,
+    chosen_names,
+    find_readings,
+    locate,
+)
+from robust_core.reading.shapes import fold, spellings
+from robust_core.reading.table import Table, frame_table, quote, to_text
+from robust_core.reading.tally import nothing_to_compare
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Source: TypeAlias = Union[str, os.PathLike[str], IO[Any], pd.DataFrame, "nx.Graph", Comparisons]
+
+
+def load(
+    source: Source, *, columns: Columns | None = None, unranked: Literal["skip", "last"] = "skip"
+) -> Comparisons:
+    """Read comparisons from a path, a file object, a DataFrame or a NetworkX graph.
+
+    `columns` maps roles (see `ROLES`) to column names, where the header does not settle them. `unranked`
+    says whether the items that a ballot omits are not compared, or lose to all that it ranks. The
+    result's first note says what was understood, and the others what was skipped.
+    """
+    unranked_last = choose("unranked", unranked, {"skip": False, "last": True})
+    chosen = chosen_names(columns)
+    opened = _open(source, chosen)
+    if isinstance(opened, Table):
+        data = _read_table(opened, locate(opened.header, chosen), unranked_last)
+        return replace(data, notes=data.notes + opened.notes)
+    if chosen:
+        raise InputError("This data is not a table, so it has no columns to choose.")
+    if isinstance(opened, Ballots):
+        return _explained(expand(opened, unranked_last), "from a PrefLib file")
+    return opened
+
+
+def preview(source: Source, rows: int = 5) -> pd.DataFrame:
+    """The header and first rows as text, for choosing columns. Empty if the source is not a table."""
+    require_number("rows", rows, 1, 10_000, whole=True)
+    table = _open(source, {})
+    if not isinstance(table, Table):
+        return pd.DataFrame()
+    columns = table.read(range(len(table.header)), int(rows))
+    return pd.DataFrame({column.name: [*map(to_text, column.cells)] for column in columns})
+
+
+def _open(source: Source, chosen: Mapping[str, list[str]]) -> Table | Ballots | Comparisons:
+    if isinstance(source, Comparisons):
+        return source
+    if isinstance(source, pd.DataFrame):
+        return frame_table(source)
+    networkx = sys.modules.get("networkx")  # whoever holds a graph has imported it
+    if networkx and isinstance(source, getattr(networkx, "Graph", ())):
+        return read_graph(source)
+    from robust_core.reading.sources import open_file
+
+    return open_file(source, chosen)
+
+
+def _read_table(table: Table, given: Positions, unranked_last: bool) -> Comparisons:
+    if not table.header:
+        raise nothing_to_compare()
+    readings = find_readings(table.header, given)
+    if not readings:
+        if not given and (side := find_row_names(table)) is not None:
+            return read_matrix(table, side)
+        raise ask_for_columns(table.header, given)
+    data, *_ = results = [_attempt(table, each, given, unranked_last) for each in readings[:MAX_READINGS]]
+    # A header that reads in several ways is no obstacle if they all come to the same.
+    for reading, result in zip(readings, [*results, None], strict=False):
+        if not _agree(data, result):
+            one, other = readings[0].describe(table.header), reading.describe(table.header)
+            raise ColumnsNeeded(f"The columns can be read as {one}; or as {other}. Choose between them")
+    if isinstance(data, InputError):
+        raise data
+    return data
+
+
+def _attempt(table: Table, reading: Reading, given: Positions, last: bool) -> Comparisons | InputError:
+    used = sorted({at for places in reading.positions.values() for at in places})
+    columns = dict(zip(used, table.read(used, None), strict=True))
+    roles = {role: [columns[at] for at in places] for role, places in reading.positions.items()}
+    report("Counting")
+    try:
+        data = read_rankings(roles, last) if reading.shape == "rankings" else read_pairs(roles, given)
+    except InputError as refusal:
+        return refusal
+    for role in (
+        roles.keys() & {"winner", "loser", "item_a", "item_b", "item"} if table.guessed_header else ()
+    ):
+        name = roles[role][0].name
+        if name in data.items and role not in spellings().get(fold(name), {}):
+            return InputError(
+                f"The column name {quote(name)} is also an item. Add a header as the first row."
+            )
+    return _explained(data, reading.describe(table.header))
+
+
+def _agree(one: Comparisons | InputError, other: Comparisons | InputError | None) -> bool:
+    if one is other:
+        return True
+    if isinstance(one, Comparisons) and isinstance(other, Comparisons):
+        fields = "items", "a", "b", "wins_a", "wins_b", "exact"
+        return all(np.array_equal(getattr(one, field), getattr(other, field)) for field in fields)
+    return isinstance(one, InputError) and str(one) == str(other)
+
+
+def _explained(data: Comparisons, origin: str) -> Comparisons:
+    return replace(data, notes=(f"{data.notes[0]}; {origin}.", *data.notes[1:]))

@@ -1,0 +1,110 @@
+"""Counts between named items: a matrix in which the row beats the column, or a directed graph."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from robust_core.comparisons import Comparisons
+from robust_core.errors import InputError
+from robust_core.reading.limits import check_limit
+from robust_core.reading.numbers import read_counts
+from robust_core.reading.pairs import read_pairs
+from robust_core.reading.table import Column, Table, quote, to_text
+from robust_core.reading.tally import amount, drop_unused, note_on_items, nothing_to_compare
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_MARGINS = {"total", "totals", "sum", "all", "grand total"}
+
+
+def find_row_names(table: Table) -> int | None:
+    """The column that repeats the header down the side, if the table is a matrix."""
+    names = {name.casefold() for name in table.header}
+    for at, column in enumerate(table.read(range(min(3, len(names) - 2)), len(names) + 10)):
+        listed = {name.casefold() for name in column.labels.values} - {""}
+        if len(listed & names) >= max(2, len(listed) / 2):
+            return at
+    return None
+
+
+def read_matrix(table: Table, side: int) -> Comparisons:
+    heads, *columns = table.read(range(side, len(table.header)), None)
+    names = [heads.labels.values[code] for code in heads.labels.codes]
+    columns = [c for c in columns if c.name in names or any(c.labels.values)]
+    notes = []
+    if names[-1].casefold() in _MARGINS or (columns and columns[-1].name.casefold() in _MARGINS):
+        notes.append("Left out the totals of the matrix.")
+        names = names[:-1] if names[-1].casefold() in _MARGINS else names
+        columns = columns[:-1] if columns and columns[-1].name.casefold() in _MARGINS else columns
+    own_rows = _match(names, [column.name for column in columns])
+
+    winners, losers, wins = [], [], []
+    pairs = 0
+    for own, column in zip(own_rows, columns, strict=True):
+        cells = column.cells.iloc[: len(names)]
+        rows = np.flatnonzero(np.arange(len(names)) != own)  # the diagonal may hold anything
+        counts = read_counts(replace(column, cells=cells.iloc[rows], rows=np.asarray(column.rows)[rows]))
+        won = counts > 0
+        pairs += int(won.sum())
+        check_limit("pairs", pairs)
+        winners.append(rows[won])
+        losers.append(np.full(won.sum(), own))
+        wins.append(counts[won])
+    if not pairs:
+        raise nothing_to_compare()
+    items, (first, second) = drop_unused(names, np.concatenate(winners), np.concatenate(losers))
+    total = np.concatenate(wins)
+    summary = f"{amount(total.sum(), 'vote')} on {amount(len(items), 'item')}"
+    notes = [f"{summary}, from a count matrix in which the row beats the column.", *notes]
+    return Comparisons.from_rows(
+        items, first, second, total, np.zeros(pairs), notes=notes + note_on_items(names, items)
+    )
+
+
+def _match(rows: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """The row of each column's item. A name on one side only is likelier a slip than an item."""
+    spell = str if {*rows} == {*columns} else str.casefold
+    place = {spell(name): at for at, name in enumerate(rows)}
+    unmatched = {*place}
+    for name in columns:
+        if spell(name) not in unmatched:
+            raise InputError(f"This looks like a count matrix, but the column {quote(name)} has no row.")
+        unmatched.remove(spell(name))
+    for at, name in enumerate(rows):
+        if spell(name) in unmatched or place[spell(name)] != at:
+            raise InputError(f"This looks like a count matrix, but the row {quote(name)} has no column.")
+    return [place[spell(name)] for name in columns]
+
+
+def read_graph(graph: "nx.Graph") -> Comparisons:
+    """An arc u → v holds u's wins over v as `weight` (one, if absent), or their probability as `p`."""
+    if not graph.is_directed():
+        raise InputError("An undirected graph does not say who won. Use a DiGraph, from winner to loser.")
+    check_limit("items", len(graph))
+    check_limit("rows", graph.number_of_edges())
+    nodes = [to_text(node) for node in graph]
+    if len({*nodes}) < len(nodes):
+        raise InputError("Two nodes of the graph have the same name when written as text.")
+    arcs = list(graph.edges(data=True))
+
+    def column(name: str, cells: list[object]) -> list[Column]:
+        return [Column(name, pd.Series(cells), range(1, len(cells) + 1))]
+
+    tails, heads = column("from", [arc[0] for arc in arcs]), column("to", [arc[1] for arc in arcs])
+    if any("p" in arc[2] for arc in arcs):
+        roles = {"item_a": tails, "item_b": heads, "p": column("p", [arc[2].get("p") for arc in arcs])}
+    else:
+        weights = column("weight", [arc[2].get("weight", 1) for arc in arcs])
+        roles = {"winner": tails, "loser": heads, "count": weights}
+    data = read_pairs(roles)
+    place = pd.Index(nodes).get_indexer(data.names)  # the graph's own nodes, in its own order
+    # An arc of weight zero is how a graph records a clean sweep, so it deserves no note.
+    notes = [note for note in data.notes[1:] if "count of zero" not in note and "never compared" not in note]
+    notes.insert(0, f"{data.notes[0]}, from a graph whose arcs run from winner to loser.")
+    return Comparisons.from_rows(
+        nodes, place[data.a], place[data.b], data.wins_a, data.wins_b, exact=data.exact, notes=notes
+    )

@@ -1,0 +1,75 @@
+"""Cells as numbers, with either decimal mark."""
+
+import math
+import re
+
+import numpy as np
+import pandas as pd
+
+from robust_core.comparisons import Floats
+from robust_core.reading.table import Column
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+MAX_COUNT = 1e15  # floats count exactly up to about here
+
+_WITH_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?")
+_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+def read_numbers(column: Column) -> Floats:
+    """Finite numbers, and NaN where a cell is missing."""
+    if pd.api.types.is_any_real_numeric_dtype(column.cells.dtype):
+        numbers = column.cells.to_numpy(float, na_value=np.nan)
+    else:
+        numbers = _parse_column(column)
+    column.refuse(np.isinf(numbers), "is not a finite number")
+    return numbers
+
+
+def read_counts(column: Column) -> Floats:
+    counts = read_numbers(column)
+    column.refuse(counts < 0, "is negative, so it cannot be a count")
+    column.refuse(counts > MAX_COUNT, f"is past the largest count, {MAX_COUNT:.0e}")
+    return counts
+
+
+def read_required_counts(column: Column, needed: np.ndarray) -> Floats:
+    counts = read_counts(column)
+    column.refuse(np.isnan(counts) & needed, "is not a count")
+    return np.nan_to_num(counts)
+
+
+def _parse_column(column: Column) -> Floats:
+    labels = column.labels
+    point, comma = np.array([_parse(value) for value in labels.values]).T
+    only_point, only_comma = np.isinf(comma) & np.isfinite(point), np.isinf(point) & np.isfinite(comma)
+    # 1,234 and 1.234 read both ways: the other cells settle which, or else the container does.
+    if only_comma.any() and not only_point.any():
+        return comma[labels.codes]
+    if only_comma.any() or not (only_point.any() or column.decimal_point):
+        unsettled = np.isfinite(point + comma) & (point != comma)
+        column.refuse(
+            unsettled[labels.codes],
+            "could have a decimal mark or a thousands separator; save the numbers without separators",
+        )
+    return np.where(only_comma, comma, point)[labels.codes]
+
+
+def _parse(text: str) -> tuple[float, float]:
+    """The value if the decimal mark is a point, and if it is a comma; infinite where that is no number."""
+    if text.isdecimal():
+        return float(text), float(text)
+    text = text.lower().replace("−", "-")
+    if text in MISSING:
+        return math.nan, math.nan
+    scale = 100 if text.endswith("%") else 1
+    text = _GROUPING.sub("", text.removesuffix("%").rstrip())
+    return _with_point(text) / scale, _with_point(text.translate(_SWAP_MARKS)) / scale
+
+
+def _with_point(text: str) -> float:
+    try:
+        return float(text.replace(",", "")) if _WITH_POINT.fullmatch(text) else math.inf
+    except ValueError:
+        return math.inf

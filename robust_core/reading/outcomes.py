@@ -1,0 +1,122 @@
+"""Who won a row, as the first item's share of the win: 1, 0, a half for a tie, NaN for no result."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from robust_core.comparisons import Floats, Ints
+from robust_core.reading.numbers import MISSING
+from robust_core.reading.roles import ColumnsNeeded
+from robust_core.reading.shapes import SIDES, fold
+from robust_core.reading.table import Column, quote
+
+_UNKNOWN = -1.0
+
+
+def _words(words: str, share: float) -> dict[str, float]:
+    return dict.fromkeys(words.split(), share)
+
+
+_TIES = _words("tie tied draw drawn equal same both neither tiebothbad bothbad bothgood = 1/2-1/2 ½-½", 0.5)
+_FLAGS = _words("1 true t yes y", 1) | _words("0 false f no n", 0)
+_WON = _FLAGS | _TIES | _words("win won w", 1) | _words("loss lost lose l", 0) | _words("0.5 d", 0.5)
+_SIDES = _TIES | _words("a left first modela 1-0", 1) | _words("b right second modelb 0-1", 0)
+_CODED = {
+    "a_won": (_WON, "is not an outcome: expected 1 or yes, 0 or no, or tie"),
+    "b_won": (
+        {word: 1 - share for word, share in _WON.items()},
+        "is not an outcome: expected 1 or yes, 0 or no, or tie",
+    ),
+    "winner_position": (_SIDES | {"1": 1, "2": 0, "x": 0.5}, "is not an outcome: expected 1, 2 or tie"),
+    "tied": (_FLAGS | _words("tie draw", 1), "does not say whether it was a tie: expected yes or no"),
+}
+
+
+def read_coded(role: str, column: Column) -> Floats:
+    words, complaint = _CODED[role]
+    shares = _look_up(column, words)[column.labels.codes]
+    column.refuse(shares == _UNKNOWN, complaint)
+    return shares
+
+
+def read_winner(
+    column: Column, headers: tuple[str, str], items: list[str], first: Ints, second: Ints, chosen: bool
+) -> Floats:
+    """A column that gives the winner's name throughout, or the winner's side throughout."""
+    labels = column.labels
+    sides = _look_up(column, _SIDES | _side_words(*headers))
+    by_side = sides[labels.codes]
+    if (sides != _UNKNOWN).all() and {*map(str.casefold, items)}.isdisjoint(
+        value.casefold() for value in labels.values if value
+    ):
+        return by_side
+    by_name = _match_names(column, items, first, second)
+    judged = (first != second) & (first >= 0) & (second >= 0)
+    not_name, not_side = judged & (by_name == _UNKNOWN), judged & (by_side == _UNKNOWN)
+    if not not_name.any():
+        # Where the items are called A and B, or 1 and 2, "A" is plainly the item. "left" is not so plain.
+        both = judged & (by_name != by_side) & labels.where(lambda value: len(value) > 1)
+        if not chosen and not not_side.any() and both.any():
+            raise ColumnsNeeded(
+                f"{column.describe(both)} is both an item and a side. Choose this column as winner if it "
+                "holds names, or as winner_position if it holds sides"
+            )
+        return by_name
+    if not not_side.any():
+        return by_side
+    if all(_key(value) in {"0", "1", "2", "x", "-1", *_WON, *MISSING} for value in labels.values):
+        raise ColumnsNeeded(
+            f"{column.describe(not_side)} does not say which side won. Choose this column as a_won if 1 or "
+            "yes means that the first item won, as b_won if the second, or as winner_position if it is 1 or 2"
+        )
+    faulty = not_name & not_side
+    column.refuse(faulty, f"is not a tie, a side, or the name in {' or '.join(map(quote, headers))}")
+    raise ColumnsNeeded(
+        f"{column.describe(min(not_name, not_side, key=np.sum))} mixes winners' names with sides. Use one "
+        "or the other throughout, or choose another column"
+    )
+
+
+def _match_names(column: Column, items: list[str], first: Ints, second: Ints) -> Floats:
+    labels = column.labels
+    shares = _look_up(column, _TIES)[labels.codes]
+    for spell in str.casefold, str:  # an exact match overrules one in another letter case
+        place = {spell(item): at for at, item in enumerate(items)}
+        item = np.array([*(place[spell(name)] for name in items), -1])
+        winner = np.array([place.get(spell(value), -2) for value in labels.values])[labels.codes]
+        is_first, is_second = winner == item[first], winner == item[second]
+        shares = np.where(is_first != is_second, is_first, shares)
+        if len(place) == len(items):
+            break
+    return shares
+
+
+def _side_words(*headers: str) -> dict[str, float]:
+    """What the header itself calls the sides: 'home_team' gives 'home team', 'home' and 'H'."""
+    tokens = [{*map(str.lower, re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name))} for name in headers]
+    markers = {side for sides in SIDES for side in sides}
+    words = {}
+    for share, name, own in (
+        (1.0, headers[0], tokens[0] - tokens[1]),
+        (0.0, headers[1], tokens[1] - tokens[0]),
+    ):
+        words[fold(name)] = share
+        for side in own & markers:
+            words |= dict.fromkeys([side, side[0], f"{side}win", f"{side}wins", f"model{side}"], share)
+    return words | {"d": 0.5} if "home" in words else words
+
+
+def _look_up(column: Column, words: Mapping[str, float]) -> Floats:
+    """The share that each distinct value stands for."""
+    known = dict.fromkeys(MISSING, np.nan) | dict(words)
+    return np.array([known.get(_key(value), _UNKNOWN) for value in column.labels.values], float)
+
+
+def _key(value: str) -> str:
+    """Words lose their punctuation. Numbers keep it, as -1, 1-0 and 10 differ."""
+    if value.casefold() in MISSING:
+        return ""
+    if any(map(str.isalpha, value)):
+        return fold(value)
+    return re.sub(r"(\.5)0+$|\.0+$", r"\1", value.replace(",", ".").replace(" ", "").replace("–", "-"))

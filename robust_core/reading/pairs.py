@@ -1,0 +1,112 @@
+"""The shapes in which a row holds two items."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.errors import InputError
+from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
+from robust_core.reading.outcomes import read_coded, read_winner
+from robust_core.reading.table import Column, join, quote
+from robust_core.reading.tally import Skips, amount, drop_unused, name_voters, note_on_items, number_items
+
+Roles = Mapping[str, list[Column]]
+
+
+def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
+    """`chosen` holds the roles that the user gave, as opposed to those found from the header."""
+    sided = "item_a" in roles
+    columns_a, columns_b = (roles["item_a"], roles["item_b"]) if sided else (roles["winner"], roles["loser"])
+    named, (first, second) = number_items(join(columns_a), join(columns_b))
+    skips = Skips(columns_a[0].rows)
+    skips.add((first < 0) | (second < 0), "with an empty name")
+    skips.add(first == second, "comparing an item with itself")
+
+    if "wins_a" in roles:
+        wins_first, wins_second, ties = _read_wins(roles, skips)
+    else:
+        share = _read_share(roles, named, first, second, "winner" in chosen)
+        skips.add(np.isnan(share), "with no result")
+        wins_first, wins_second = share, 1 - share
+        ties = np.zeros(len(share), bool) if "p" in roles else share == 0.5
+        if "count" in roles:
+            count = read_required_counts(roles["count"][0], skips.kept)
+            skips.add(count == 0, "with a count of zero")
+            wins_first, wins_second, ties = wins_first * count, wins_second * count, ties * count
+
+    rows = skips.selection()
+    items, first, second = named, first[rows], second[rows]
+    if skips.notes:
+        items, (first, second) = drop_unused(named, first, second)
+    voters, voter = name_voters(join(roles["voter"]), rows) if "voter" in roles else (None, ())
+    exact = "p" in roles and "count" not in roles
+    data = Comparisons.from_rows(
+        items,
+        first,
+        second,
+        wins_first[rows],
+        wins_second[rows],
+        exact=exact,
+        voters=voters,
+        voter=voter,
+        sided=sided and "wins_a" not in roles and "p" not in roles,
+    )
+    if exact and data.n_pairs < len(first):
+        _check_agreement(data, first, second, wins_first[rows])
+    summary = _summarise(data, "score_a" in roles, ties[rows].sum())
+    return replace(data, notes=(summary, *skips.notes, *note_on_items(named, items)))
+
+
+def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: bool) -> Floats:
+    """The first item's share of each row's win."""
+    if "loser" in roles:
+        if "tied" in roles:
+            return np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, 1.0)
+        return np.ones(len(first))
+    if "winner" in roles:
+        if len(roles["winner"]) > 1:
+            raise InputError("Beside item_a and item_b, winner must be a single column.")
+        headers = roles["item_a"][0].name, roles["item_b"][0].name
+        return read_winner(roles["winner"][0], headers, items, first, second, chosen)
+    if "score_a" in roles:
+        score_a, score_b = read_numbers(roles["score_a"][0]), read_numbers(roles["score_b"][0])
+        return (np.sign(score_a / 2 - score_b / 2) + 1) / 2  # halved first, so that nothing overflows
+    if "p" in roles:
+        p = read_numbers(roles["p"][0])
+        roles["p"][0].refuse((p < 0) | (p > 1), "is not a probability from 0 to 1")
+        return p
+    (role,) = roles.keys() & {"a_won", "b_won", "winner_position"}
+    return read_coded(role, roles[role][0])
+
+
+def _read_wins(roles: Roles, skips: Skips) -> tuple[Floats, Floats, Floats | Mask]:
+    columns = roles["wins_a"][0], roles["wins_b"][0]
+    wins_a, wins_b = map(read_counts, columns)
+    ties = np.nan_to_num(read_counts(roles["ties"][0])) if "ties" in roles else np.zeros(len(wins_a))
+    skips.add(np.isnan(wins_a) & np.isnan(wins_b) & (ties == 0), "with no result")
+    for column, wins in zip(columns, (wins_a, wins_b), strict=True):
+        column.refuse(np.isnan(wins) & skips.kept, "is not a count; write 0 for no wins")
+    skips.add(wins_a + wins_b + ties == 0, "with a count of zero")
+    return wins_a + ties / 2, wins_b + ties / 2, ties
+
+
+def _check_agreement(data: Comparisons, first: Ints, second: Ints, p: Floats) -> None:
+    """A pair may be listed twice, as it is from both sides, but it has one exact probability."""
+    keys = np.minimum(first, second) * data.n_items + np.maximum(first, second)
+    pair = np.searchsorted(data.a * data.n_items + data.b, keys)
+    differs = abs(np.where(first < second, p, 1 - p) - data.wins_a[pair]) > 1e-3  # more than rounding
+    if differs.any():
+        at = np.argmax(differs)
+        names = f"{quote(data.items[first[at]])} and {quote(data.items[second[at]])}"
+        raise InputError(f"{names} are listed more than once, with probabilities that disagree.")
+
+
+def _summarise(data: Comparisons, matches: bool, ties: float) -> str:
+    items = amount(data.n_items, "item")
+    if data.exact:
+        return f"Exact probabilities for {amount(data.n_pairs, 'pair')} of {items}"
+    total = amount(data.count.sum(), *(("match", "matches") if matches else ("vote", "votes")))
+    voters = f" by {amount(len(data.votes.voters), 'voter')}" if data.votes else ""
+    return f"{total} on {items}{voters}" + (f", {amount(ties, 'tie')}" if ties else "")

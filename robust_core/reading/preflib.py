@@ -1,0 +1,80 @@
+"""PrefLib's ordinal formats: .soc, .soi, .toc and .toi."""
+
+import io
+import re
+from array import array
+
+import numpy as np
+
+from robust_core.errors import InputError
+from robust_core.progress import report
+from robust_core.reading.limits import check_limit
+from robust_core.reading.rankings import Ballots
+from robust_core.reading.table import quote, to_text
+
+_FIELD = re.compile(r"#\s*([A-Z][A-Z ]*?)\s*(\d*)\s*:(.*)", re.IGNORECASE)
+_PLACE = r"\s*+(?:\d++|\{\s*+\d++(?:\s*+,\s*+\d++)*+\s*+\})\s*+"
+_ORDER = re.compile(rf"(\d{{1,15}})\s*:({_PLACE}(?:,{_PLACE})*+),?")
+
+
+def is_preflib(content: bytes) -> bool:
+    return bool(re.search(rb"(?im)^[ \t]*#[ \t]*ALTERNATIVE NAME \d", content[:65_536]))
+
+
+def read_preflib(content: bytes) -> Ballots:
+    fields: dict[str, str] = {}
+    alternatives: dict[str, str] = {}
+    place: dict[str, int] = {}
+    names, copies = [], []
+    ballot, item, position = array("q"), array("q"), array("d")
+    pairs = 0
+    stream = io.BytesIO(content)
+    for number, line in enumerate(map(str.strip, io.TextIOWrapper(stream, "utf-8")), start=1):
+        if number % 50_000 == 0:
+            report("Reading", stream.tell() / len(content))
+        if field := _FIELD.fullmatch(line):
+            fields[field[1].upper()] = to_text(field[3])
+            if field[1].upper() == "ALTERNATIVE NAME":
+                alternatives[field[2]] = to_text(field[3]) or field[2]
+                place.setdefault(field[2], len(place))
+                check_limit("items", len(place))
+        elif line and not line.startswith("#"):
+            count, order = _read_order(line, number, place)
+            pairs += len(order) * (len(order) - 1) // 2
+            check_limit("pairs", pairs)
+            if count:
+                ballot.extend([len(names)] * len(order))
+                item.extend(order)
+                position.extend(order.values())
+                names.append(f"line {number}")
+                copies.append(count)
+    _check_header(fields, list(alternatives.values()), sum(copies))
+    entries = np.array(ballot, np.intp), np.array(item, np.intp), np.array(position)
+    return Ballots(list(alternatives.values()), names, np.array(copies, float), *entries)
+
+
+def _read_order(line: str, number: int, place: dict[str, int]) -> tuple[int, dict[int, int]]:
+    """How many cast this ballot, and the position of each item on it."""
+    parts = _ORDER.fullmatch(line)
+    if not parts:
+        raise InputError(f"Line {number}: {quote(line)} is not a PrefLib order such as '3: 1,{{2,4}},3'.")
+    order = {}
+    for position, level in enumerate(re.findall(r"\d+|\{[^}]*", parts[2])):
+        for key in re.findall(r"\d+", level) if level[0] == "{" else [level]:
+            if key not in place or place[key] in order:
+                fault = "is ranked twice" if key in place else "has no ALTERNATIVE NAME line"
+                raise InputError(f"Line {number}: alternative {quote(key)} {fault}.")
+            order[place[key]] = position
+    return int(parts[1]), order
+
+
+def _check_header(fields: dict[str, str], items: list[str], voters: int) -> None:
+    kind, stated = fields.get("DATA TYPE", "").lower(), fields.get("NUMBER VOTERS", "")
+    if kind not in ("", "soc", "soi", "toc", "toi"):
+        raise InputError(f"PrefLib's {quote(kind)} data is not rankings. Use soc, soi, toc or toi.")
+    if len({*items}) < len(items):
+        raise InputError("Two alternatives have the same name. Give each its own.")
+    if stated.isdecimal() and stated != str(voters):
+        raise InputError(
+            f"NUMBER VOTERS is {quote(stated)} but the orders add up to {voters}. The file may be cut short."
+        )

@@ -1,0 +1,89 @@
+"""JSON and JSON Lines."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from robust_core.errors import InputError
+from robust_core.progress import report
+from robust_core.reading.limits import check_table_size
+
+# Numbers stay as typed, since 1.10 may be a name.
+_decode = json.JSONDecoder(parse_float=str, parse_int=str).decode
+_NOT_A_TABLE = 'The JSON is not a table. Give a list of records such as {"winner": "A", "loser": "B"}.'
+
+
+def is_json(content: bytes) -> bool:
+    return bool(re.match(rb'\s*(\{\s*["}]|\[\s*[\[\]{])', content))
+
+
+def json_frame(content: bytes) -> pd.DataFrame:
+    is_lines = re.match(rb"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", content)
+    return _gather(_lines(content)) if is_lines else _document_frame(_parse(content, 1))
+
+
+def _parse(text: bytes, first_line: int) -> Any:
+    try:
+        return _decode(text.decode().rstrip())
+    except json.JSONDecodeError as error:
+        raise InputError(f"Line {first_line + error.lineno - 1} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise InputError(_NOT_A_TABLE) from None
+
+
+def _lines(content: bytes) -> Iterator[Any]:
+    check_table_size(content.count(b"\n"), 1)
+    stream = io.BytesIO(content)
+    for number, line in enumerate(stream, start=1):
+        if number % 100_000 == 0:
+            report("Reading", stream.tell() / len(content))
+        if line.strip():
+            yield _parse(line, number)
+
+
+def _document_frame(document: Any) -> pd.DataFrame:
+    """Records, bare or under one key; rows under a header; or columns, as pandas writes them."""
+    if isinstance(document, list):
+        if document and all(isinstance(row, list) and len(row) == len(document[0]) for row in document):
+            return pd.DataFrame(document[1:], columns=list(map(str, document[0])), dtype=object)
+        return _gather(document)
+    values = list(document.values())
+    lists = [value for value in values if isinstance(value, list)]
+    tables = [value for value in lists if value and isinstance(value[0], dict)]
+    if len(tables) == 1:
+        return _gather(tables[0])
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return _document_frame([document["columns"], *document["data"]])
+    if values and len(lists) == len(values) and len({*map(len, lists)}) == 1:
+        return pd.DataFrame(document, dtype=object)
+    if values and all(isinstance(value, dict) for value in values):
+        keys = dict.fromkeys(key for value in values for key in value)
+        if not keys.keys().isdisjoint(document):
+            raise InputError(f"{_NOT_A_TABLE} Nested counts leave it open which name is the winner.")
+        check_table_size(len(keys), len(values))
+        frame = pd.DataFrame(document, dtype=object)
+        return frame if all(map(str.isdecimal, keys)) else frame.T
+    return _gather([document])
+
+
+def _gather(records: Iterable[Any]) -> pd.DataFrame:
+    """Records as columns, holding each distinct text once."""
+    columns: dict[str, list[Any]] = {}
+    texts: dict[str, str] = {}
+    nested: list[Any] = []  # stands in for any list or record, which no role can use
+    for row, record in enumerate(records):
+        if not isinstance(record, dict):
+            raise InputError(_NOT_A_TABLE)
+        if not record.keys() <= columns.keys() or row % 100_000 == 0:
+            check_table_size(row, len(columns.keys() | record.keys()))
+            columns |= {key: [None] * row for key in record if key not in columns}
+        for key, cells in columns.items():
+            value = record.get(key)
+            if isinstance(value, str):
+                value = texts.setdefault(value, value)
+            cells.append(nested if isinstance(value, list | dict) else value)
+    return pd.DataFrame(columns, dtype=object)

@@ -1,0 +1,141 @@
+"""Which column plays which role: what the user chose, completed from the header."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+from robust_core.errors import InputError, choose
+from robust_core.reading.shapes import (
+    DOUBTFUL_COUNTS,
+    NAME_ROLES,
+    PARTNERS,
+    ROLES,
+    SHAPES,
+    SIDED_ROLES,
+    Shape,
+    fold,
+    spellings,
+)
+from robust_core.reading.table import quote, to_text
+
+Columns = Mapping[str, str | Sequence[str]]
+Positions = dict[str, tuple[int, ...]]  # role -> its columns
+
+MAX_READINGS = 8
+HOW_TO_CHOOSE = "columns= in Python, --column ROLE=NAME in the command, the pickers in the app"
+
+
+class ColumnsNeeded(InputError):
+    """The data can be read once the user says which column plays which role."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} ({HOW_TO_CHOOSE})."
+
+
+@dataclass(frozen=True)
+class Reading:
+    shape: str
+    positions: Positions
+
+    def describe(self, header: Sequence[str]) -> str:
+        return ", ".join(
+            f"{role} from {' + '.join(quote(header[at]) for at in places)}"
+            for role, places in self.positions.items()
+        )
+
+
+def chosen_names(columns: Columns | None) -> dict[str, list[str]]:
+    """The user's choice, checked. An empty name leaves an optional role unfilled."""
+    if columns is not None and not isinstance(columns, Mapping):
+        raise InputError("columns must map roles to column names, such as {'winner': 'w', 'loser': 'l'}.")
+    chosen = {}
+    for role, names in (columns or {}).items():
+        choose("role", role, ROLES)
+        several = isinstance(names, Sequence) and not isinstance(names, str)
+        chosen[role] = [name for name in map(to_text, names if several else [names]) if name]
+        if len(chosen[role]) > 1 and role not in NAME_ROLES:
+            raise ColumnsNeeded(f"Choose one column for {role}; only names can span several")
+    return chosen
+
+
+def locate(header: Sequence[str], chosen: Mapping[str, list[str]]) -> Positions:
+    def find(name: str) -> int:
+        if name in header:
+            return header.index(name)
+        alike = [at for at, other in enumerate(header) if fold(other) == fold(name)]
+        if len(alike) != 1:
+            raise ColumnsNeeded(f"There is no column {quote(name)}. Choose from {list_names(header)}")
+        return alike[0]
+
+    return {role: tuple(map(find, names)) for role, names in chosen.items()}
+
+
+def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
+    """Every way to read the header that keeps to what the user chose."""
+    folded = [fold(name) for name in header]
+    styles = [spellings().get(name, {}) for name in folded]
+    taken = {at for places in given.values() for at in places}
+    offers: dict[str, list[int]] = {role: [] for role in ROLES}
+    for at, roles in enumerate(styles):
+        for role in roles if at not in taken else ():
+            offers[role].append(at)
+    for role, places in offers.items():  # a name says what its id says, more readably
+        offers[role] = [at for at in places if not folded[at].endswith("id")] or places
+    if any(role not in styles[at] for role in ("item_a", "item_b") for at in given.get(role, ())):
+        offers |= {role: [] for role in SIDED_ROLES}  # the user's first item need not be the header's
+    offers["ballot"] = offers["ballot"] or offers["voter"]
+
+    def options(role: str, shape: Shape) -> list[tuple[int, ...]]:
+        if role in given:
+            return [given[role]] if given[role] or role in shape.optional else []
+        if role in shape.roles:
+            return [(at,) for at in offers[role]]
+        sure = [(at,) for at in offers[role] if folded[at] not in DOUBTFUL_COUNTS]
+        if sure or given.keys() >= set(shape.roles):
+            return [*sure[: 1 if role == "voter" else None]] or [()]
+        return [(), *((at,) for at in offers[role])]
+
+    def matched(positions: Positions, role: str, partner: str) -> bool:
+        if partner not in positions or role in given or partner in given:
+            return True
+        return styles[positions[role][0]][role] == styles[positions[partner][0]][partner]
+
+    def readings(name: str, shape: Shape) -> Iterator[Reading]:
+        roles = shape.roles + shape.optional
+        for places in islice(product(*(options(role, shape) for role in roles)), 10_000):
+            positions = {role: at for role, at in zip(roles, places, strict=True) if at}
+            if positions.get("voter") == positions.get("ballot"):
+                positions.pop("voter", None)
+            distinct = len(set(positions.values())) == len(positions)
+            if distinct and all(matched(positions, *partners) for partners in PARTNERS.items()):
+                yield Reading(name, positions)
+
+    filled = {role for role, places in given.items() if places}
+    fitting = {name: shape for name, shape in SHAPES.items() if filled <= {*shape.roles, *shape.optional}}
+    complete = {name: shape for name, shape in fitting.items() if filled >= set(shape.roles)}
+    return [reading for name, shape in (complete or fitting).items() for reading in readings(name, shape)]
+
+
+def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:
+    try:
+        return bool(find_readings(cells, locate(cells, chosen)))
+    except ColumnsNeeded:
+        return False
+
+
+def ask_for_columns(header: Sequence[str], given: Positions) -> ColumnsNeeded:
+    filled = [role for role, places in given.items() if places]
+    if len({given[role] for role in filled}) < len(filled):
+        return ColumnsNeeded("One column was chosen for two roles. Give each role its own")
+    fitting = [shape for shape in SHAPES.values() if set(filled) <= {*shape.roles, *shape.optional}]
+    if not fitting:
+        return ColumnsNeeded(f"No shape has the roles {', '.join(filled)} together. Choose the roles of one")
+    wanted = "; ".join(" + ".join(role for role in shape.roles if role not in filled) for shape in fitting)
+    return ColumnsNeeded(
+        f"Cannot tell what the columns {list_names(header)} hold. Choose columns for one of: {wanted}"
+    )
+
+
+def list_names(names: Sequence[str], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quote, names[:most])) + more

@@ -1,0 +1,79 @@
+"""From a path or a file object to a table. The content decides the container, whatever the name says."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from bs4 import UnicodeDammit
+
+from robust_core.errors import InputError
+from robust_core.reading.delimited import delimited_table
+from robust_core.reading.limits import check_limit
+from robust_core.reading.packed import gunzip, parquet_table, workbook_table
+from robust_core.reading.preflib import is_preflib, read_preflib
+from robust_core.reading.rankings import Ballots
+from robust_core.reading.records import is_json, json_frame
+from robust_core.reading.table import Table, frame_table
+
+_BLOCK = 1 << 24
+
+
+def open_file(source: object, chosen: Mapping[str, list[str]]) -> Table | Ballots:
+    content = _read_bytes(source)
+    if content.startswith(b"\x1f\x8b"):
+        content = gunzip(content)
+    if content.startswith(b"PAR1"):
+        return parquet_table(content)
+    if content.startswith(b"PK\x03\x04"):
+        return workbook_table(content, chosen)
+    content = _to_utf8(content)
+    if not content or content.isspace():
+        raise InputError("There is nothing to compare: the file is empty.")
+    if is_preflib(content):
+        return read_preflib(content)
+    return frame_table(json_frame(content)) if is_json(content) else delimited_table(content, chosen)
+
+
+def _read_bytes(source: Any) -> bytes:
+    is_path = isinstance(source, str | os.PathLike)
+    if not is_path and not hasattr(source, "read"):
+        kind = type(source).__name__
+        raise InputError(
+            f"Cannot read a {kind}. Give a path, a file object, a DataFrame or a NetworkX graph."
+        )
+    if isinstance(source, str) and "://" in source:
+        raise InputError("Addresses are not fetched. Download the file and give its path.")
+    try:
+        if not is_path:
+            return _read_stream(source)
+        path = Path(source).expanduser()
+        check_limit("bytes", path.stat().st_size)
+        with path.open("rb") as stream:
+            return _read_stream(stream)
+    except InputError:
+        raise
+    except (OSError, ValueError, RuntimeError, EOFError) as error:
+        name = repr(str(source)[:300]) if is_path else "the file"
+        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def _read_stream(stream: IO[Any]) -> bytes:
+    if hasattr(stream, "getvalue"):  # an upload is read again at each change of columns
+        stream.seek(0)
+    blocks, size = [], 0
+    while block := stream.read(_BLOCK):
+        blocks.append(block.encode() if isinstance(block, str) else block)
+        size += len(blocks[-1])
+        check_limit("bytes", size)
+    return b"".join(blocks)
+
+
+def _to_utf8(content: bytes) -> bytes:
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(
+            "The file is not text in a known encoding, xlsx or Parquet. Save it as CSV in UTF-8."
+        )
+    return text.encode()

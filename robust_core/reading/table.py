@@ -1,0 +1,134 @@
+"""What every container becomes: a header, and columns that are read on demand."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from robust_core.comparisons import Ints, Mask
+from robust_core.errors import InputError
+from robust_core.reading.limits import check_table_size
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of text, with each distinct value held once. Not every value need occur."""
+
+    codes: Ints
+    values: list[str]
+
+    def where(self, test: Callable[[str], bool]) -> Mask:
+        passes = np.array([test(value) for value in self.values], bool)
+        return passes[self.codes] if passes.any() else np.zeros(len(self.codes), bool)
+
+    def blank(self) -> Mask:
+        return self.where(lambda value: not value)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: pd.Series
+    rows: Sequence[int] | Ints  # each cell's row, as the user counts
+    decimal_point: bool = True  # whether the container settles that 1.234 is a little over one
+
+    @cached_property
+    def labels(self) -> Labels:
+        try:
+            codes, distinct = _factorize(self.cells)
+        except (TypeError, NotImplementedError):
+            raise InputError(f"Column {quote(self.name)} holds lists or records, not values.") from None
+        # Missing cells have code -1, which picks the blank at the end.
+        texts = [*map(to_text, distinct), ""]
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        if len(places) < len(texts):
+            codes = np.array([places[text] for text in texts])[codes]
+        elif len(codes) and codes.min() < 0:
+            codes = codes % len(texts)
+        return Labels(codes, list(places))
+
+    def describe(self, faulty: Mask) -> str:
+        """Where the first faulty cell is, and what it holds."""
+        at = int(np.argmax(faulty))
+        return f"Row {self.rows[at]}, column {quote(self.name)}: {quote(to_text(self.cells.iloc[at]))}"
+
+    def refuse(self, faulty: Mask, complaint: str) -> None:
+        if faulty.any():
+            raise InputError(f"{self.describe(faulty)} {complaint}.")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    read: Callable[[Sequence[int], int | None], list[Column]]  # these columns, down to so many rows
+    guessed_header: bool = False  # whether the header may really be the first row of data
+    notes: tuple[str, ...] = ()
+
+
+def frame_table(frame: pd.DataFrame) -> Table:
+    check_table_size(*frame.shape)
+    labelled = frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index)
+    if labelled or frame.index.equals(frame.columns):  # the index holds data: a matrix's rows, or groups
+        frame = frame.reset_index(allow_duplicates=True)
+    header = name_columns(frame.columns.tolist())
+
+    def read(positions: Sequence[int], limit: int | None) -> list[Column]:
+        part = frame if limit is None else frame.head(limit)
+        return [Column(header[at], part.iloc[:, at], range(1, len(part) + 1)) for at in positions]
+
+    return Table(header, read)
+
+
+def name_columns(cells: Sequence[object]) -> list[str]:
+    """A header in which every column can be chosen by name."""
+    names: dict[str, None] = {}
+    for number, name in enumerate(map(to_text, cells), start=1):
+        while not name or name in names:
+            name = f"{name} (column {number})".lstrip()
+        names[name] = None
+    return list(names)
+
+
+def join(columns: Sequence[Column]) -> Labels:
+    """The names that several columns spell together, such as a method and its level."""
+    joined = columns[0].labels
+    for part in (column.labels for column in columns[1:]):
+        size = len(part.values)
+        codes, keys = pd.factorize(joined.codes * size + part.codes)
+        values = [f"{joined.values[key // size]} / {part.values[key % size]}" for key in keys.tolist()]
+        joined = Labels(codes, [value if value.strip(" /") else "" for value in values])
+    return joined
+
+
+def to_text(value: Any) -> str:
+    if not isinstance(value, str):
+        if pd.isna(value) is True:
+            return ""
+        # pandas and spreadsheets both turn whole numbers into floats.
+        value = str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
+    return unicodedata.normalize("NFC", value).replace("\ufeff", "").strip()
+
+
+def quote(text: str) -> str:
+    """Someone's text, fit for a one-line message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def _factorize(cells: pd.Series) -> tuple[Ints, list[Any]]:
+    if cells.dtype == object:
+        # A few objects usually fill the column, and addresses hash several times faster than strings.
+        objects = cells.to_numpy()
+        addresses = np.frombuffer(objects.tobytes(), np.intp)
+        if len(pd.unique(addresses[:5000])) < 4000:
+            codes, distinct = pd.factorize(addresses)
+            example = np.empty(len(distinct), np.intp)
+            example[codes] = np.arange(len(codes))
+            values = objects[example].tolist()
+            hash(tuple(values))  # refuses lists, as pandas does below
+            return codes, values
+    codes, values = cells.array.factorize()
+    return codes, values.tolist()
