@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from robust_core.comparisons import Comparisons as Comparisons
+    from robust_core.diagnostics import audit as audit
     from robust_core.errors import InputError as InputError
+    from robust_core.experiments import sweep as sweep
     from robust_core.ranking import Ranking as Ranking
     from robust_core.ranking import rank as rank
     from robust_core.reading import load as load
     from robust_core.simulation import Scenario as Scenario
     from robust_core.simulation import simulate as simulate
+    from robust_core.views.notebook import explore as explore
 
 # Imported on first use, so that the command starts without pandas or SciPy.
 _HOMES = {
@@ -18,9 +21,12 @@ _HOMES = {
     "InputError": "errors",
     "Ranking": "ranking",
     "Scenario": "simulation",
+    "audit": "diagnostics",
+    "explore": "views.notebook",
     "load": "reading",
     "rank": "ranking",
     "simulate": "simulation",
+    "sweep": "experiments",
 }
 __all__ = list(_HOMES)
 

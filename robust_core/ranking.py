@@ -15,10 +15,12 @@ from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.errors import InputError, choose
 from robust_core.estimators import METHODS
 from robust_core.estimators.canonical import screen_canonically
+from robust_core.estimators.cycle_listing import Cycle, cycles_through, inconsistent_cycles
+from robust_core.estimators.cycles import CycleSearch
 from robust_core.estimators.intervals import standard_errors
-from robust_core.estimators.misfit import fitted_misfit, forecast
+from robust_core.estimators.lp import cycle_search
 from robust_core.estimators.plain import Placed, place, spectral
-from robust_core.estimators.pruning import weighted_counts
+from robust_core.estimators.pruning import plain_trial, weighted_counts
 from robust_core.estimators.sample import Sample, Screening
 from robust_core.reading import Source, load
 
@@ -103,6 +105,11 @@ class Ranking:
     def pruned(self) -> Mask:
         return self._screening.pruned
 
+    @property
+    def x(self) -> Floats | None:
+        """The LP's x(e), for method `lp`."""
+        return self._screening.x
+
     @cached_property
     def weights(self) -> Floats:
         top = np.full(self.groups.max() + 1, -np.inf)
@@ -125,8 +132,7 @@ class Ranking:
         """τ: how far the kept pairs' log-odds stray from the model, beyond sampling noise."""
         if METHODS[self.method].caps_counts:
             return self._screening.misfit
-        predicted = forecast(self.sample, self.scores, np.ones(self.data.n_pairs), ~self.pruned)
-        return fitted_misfit(self.sample, predicted, 0)
+        return plain_trial(self.sample.subset(~self.pruned), self.scores).misfit
 
     @cached_property
     def _elsewhere(self) -> Floats:
@@ -146,8 +152,6 @@ class Ranking:
         if METHODS[self.method].solver is spectral:  # its balance weighs each pair by w[a] + w[b]
             weights = np.exp(np.clip(self.scores - np.median(self.scores), -8, 8))
             say = say * (weights[self.data.a] + weights[self.data.b])
-        if self.groups is not sample.graph.groups:
-            sample = replace(sample, graph=sample.graph.regrouped(self.groups))
         reach = Z_95 * standard_errors(sample, self.scores, say, self.misfit, self.data.votes)
         low, high = self.scores - reach, self.scores + reach
         return low + self._elsewhere.clip(max=0), high + self._elsewhere.clip(min=0)
@@ -174,7 +178,7 @@ class Ranking:
             "expected": np.where(comparable, expit(self.sample.graph.gaps(self.scores)), np.nan),
             "pruned": self.pruned,
         }
-        return pd.DataFrame(columns if self._screening.x is None else columns | {"x": self._screening.x})
+        return pd.DataFrame(columns if self.x is None else columns | {"x": self.x})
 
     @cached_property
     def notes(self) -> list[str]:
@@ -208,6 +212,17 @@ class Ranking:
     def _name(self, items: Mask) -> str:
         names = sorted(self.data.names[items])
         return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+    @cached_property
+    def _cycle_search(self) -> CycleSearch:
+        shared = inspect.signature(cycle_search).parameters
+        return cycle_search(self.sample, **{name: self.options[name] for name in self.options if name in shared})[0]
+
+    def cycles(self, through: tuple[str, str] | None = None, limit: int = 12) -> list[Cycle]:
+        """A sample of the inconsistent cycles, worst first; or short cycles of any kind `through` a pair."""
+        if through is None:
+            return inconsistent_cycles(self._cycle_search, self.data.items)[:limit]
+        return cycles_through(self._cycle_search, self.data.items, self.data.find_pairs([through])[0])[:limit]
 
     def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> "Ranking":
         """The ranking with these pairs kept and those pruned, whatever the method decided."""

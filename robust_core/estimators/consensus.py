@@ -11,13 +11,16 @@ from robust_core.comparisons import Floats, Ints
 from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.lie_model import LieModel, densities, given_own_side, read
 from robust_core.estimators.majority import follow_majority, settle
+from robust_core.estimators.misfit import rough_misfit
 from robust_core.estimators.pruning import Trial, links_needed, refit, rival_places
 from robust_core.estimators.sample import Sample, Screening
 
 MAX_ROUNDS = 8
 PROPOSALS = 6  # pairs of each doubtful item that may propose a new place for it
-LEAST_SIGMAS = 3  # a pair closer than this to its forecast is never pruned
+LEAST_SIGMAS = 2  # a pair closer than this to its forecast is never pruned
+NEAR_SIGMAS = 3
 ELSEWHERE_SIGMAS = 4
+SLIGHT_MISFIT = 4  # times the sampling variance
 CLOSE_CALL = 3.0  # a rival within this many nats (odds of 20) makes an item contested
 LIE_CHARGE = 1.0  # nats; between whole accounts, keeps the prior on scores from outvoting the pairs
 
@@ -31,14 +34,12 @@ class Account(NamedTuple):
 def consensus(sample: Sample) -> Screening:
     """Refine `majority`'s fit and one that distrusts lopsided results, and keep the more probable."""
     first = follow_majority(sample)
-    if not first.pruned.any():
-        return Screening(first.pruned, first.scores, first.misfit)
+    if not first.pruned.any() and not first.misfit:
+        return Screening(first.pruned, first.scores)
 
-    best = _refine(sample, first)
-    rivals = [first]
-    evenness = np.sqrt(expit(sample.log_odds) * expit(-sample.log_odds))
-    second = settle(sample, least_deviation(sample, 0.01 + 2 * evenness), rounds=2)
-    if all(_apart(sample, trial, second).any() for trial in (first, best.trial)):
+    best, rivals = _refine(sample, first), [first]
+    second = _second_opinion(sample)
+    if second.misfit < best.trial.misfit / 2 or all(_apart(sample, t, second).any() for t in (first, best.trial)):
         best, other = sorted([best, _refine(sample, second)], key=lambda account: -account.evidence)
         if best.evidence - other.evidence < CLOSE_CALL:
             rivals.append(other.trial)
@@ -55,6 +56,14 @@ def consensus(sample: Sample) -> Screening:
     return Screening(
         trial.pruned, trial.scores, trial.misfit, trial.links[trial.pruned[trial.links]], elsewhere
     )
+
+
+def _second_opinion(sample: Sample) -> Trial:
+    """A start that distrusts lopsided results, and suspects that a slight misfit is really lies."""
+    evenness = np.sqrt(expit(sample.log_odds) * expit(-sample.log_odds))
+    scores = least_deviation(sample, 0.01 + 2 * evenness)
+    misfit = rough_misfit(sample, scores)
+    return settle(sample, scores, misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0, rounds=2, sigmas=2.5)
 
 
 def _refine(sample: Sample, trial: Trial) -> Account:
@@ -125,7 +134,7 @@ def _weigh_moves(
 
     # A proposal comes from one noisy pair, so slide it to the mean of the pairs that agree with it.
     precision, residual = 1 / (sample.noise[pair] + spread), sample.log_odds[pair] - gap
-    agreeing = precision * (residual**2 * precision < 2 * LEAST_SIGMAS**2)
+    agreeing = precision * (residual**2 * precision < 2 * NEAR_SIGMAS**2)
     slide = np.bincount(option, agreeing * sign * residual, len(item)) / (
         np.bincount(option, agreeing, len(item)) + 1e-30
     )
@@ -137,7 +146,7 @@ def _weigh_moves(
     evidence += prior(scores[item] + shift)
 
     stays = np.full(graph.n, -np.inf)
-    here = shift**2 < LEAST_SIGMAS**2 * variance[item]
+    here = shift**2 < NEAR_SIGMAS**2 * variance[item]
     here[np.unique(item, return_index=True)[1]] = True
     np.maximum.at(stays, item[here], evidence[here])
     order = np.flatnonzero(~here)[np.argsort(evidence[~here])]

@@ -15,7 +15,7 @@ from robust_core.estimators.sample import Sample
 MAX_PATHS = 3_000_000  # held at once by a search
 COVERED = 1 - 1e-6
 ROUNDING = 1e-9
-MISFIT_SIGMAS = 2
+MISFIT_SIGMAS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,21 +88,23 @@ class CycleSearch:
             self._table[self._keys] = np.arange(len(self._keys))
         self._rng = np.random.default_rng(0)
 
-    def uncovered(self, x: Floats, each: int) -> list[Ints]:
+    def uncovered(self, x: Floats, each: int, most_suspects: int | None = None) -> list[Ints]:
         """Inconsistent cycles with Σx < 1, about `each` a suspect arc, as (length, cycles) arrays of arcs.
 
-        Empty only if there are none at all.
+        Unless `most_suspects` limits it to the worst arcs, this is empty only if there are none at all.
         """
         mass, longest = x[self.arcs.pair], self.test.max_length
         firsts = self.suspects[mass[self.suspects] < COVERED]
+        if most_suspects:
+            firsts = firsts[np.argsort(self.cost[firsts])[:most_suspects]]
         # Searching from each arc gives varied cycles; from each item it is cheaper, and as conclusive.
-        if len(firsts) * len(mass) <= MAX_PATHS or self.n * 4 > len(firsts) * 8:
-            return self._search(firsts, np.arange(len(firsts)), mass, each, longest)
-        found = self._search(firsts, np.arange(len(firsts)), mass, each, 3)
+        if len(firsts) * len(mass) <= MAX_PATHS or 2 * len(firsts) < self.n:
+            return self.starting_with(firsts, np.arange(len(firsts)), mass, each, longest)
+        found = self.starting_with(firsts, np.arange(len(firsts)), mass, each, 3)
         by_item = np.unique(self.arcs.tail[firsts], return_inverse=True)[1]
-        return found or self._search(firsts, by_item, mass, each, longest)
+        return found or self.starting_with(firsts, by_item, mass, each, longest)
 
-    def _search(self, firsts: Ints, owners: Ints, mass: Floats, each: int, longest: int) -> list[Ints]:
+    def starting_with(self, firsts: Ints, owners: Ints, mass: Floats, each: int, longest: int) -> list[Ints]:
         found = []
         widest = int(np.diff(self.arcs.start).max())
         batch = max(1, MAX_PATHS // max(self.n, min(len(mass), widest ** (longest - 2))))

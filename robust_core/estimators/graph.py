@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from robust_core.comparisons import Floats, Ints, Mask
 from robust_core.estimators.sparse_solver import SparseSolver
 
-DENSE_LIMIT = 600  # items; up to here a dense factorisation beats iterating
+DENSE_LIMIT = 250  # items; up to here a dense factorisation beats iterating
 RIDGE = 1e-11  # relative to the diagonal: makes a Laplacian definite without tying down any item
 
 
@@ -81,12 +81,6 @@ class Graph:
         """Label the connected components."""
         every = np.ones(len(self.a), bool)
         return self.components(every, every)
-
-    def regrouped(self, groups: Ints) -> "Graph":
-        """The same pairs, for weights that are zero between these finer groups."""
-        graph = Graph(self.n, self.a, self.b)
-        vars(graph).update(groups=groups, arcs=self.arcs)
-        return graph
 
     @cached_property
     def free_scores(self) -> int:

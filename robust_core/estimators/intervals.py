@@ -9,7 +9,7 @@ from robust_core.comparisons import Floats, Votes
 from robust_core.estimators.graph import RIDGE, Graph
 from robust_core.estimators.sample import Sample
 
-EXACT_LIMIT = 1200  # items; beyond it the variances are estimated from random probes
+EXACT_LIMIT = 1000  # items; beyond it the variances are estimated from random probes
 
 
 def standard_errors(
@@ -32,7 +32,8 @@ def standard_errors(
         copies = 1 if votes.copies is None else votes.copies[votes.voter]
         pulls.append(_pulls(graph, votes.pair, votes.voter, say[votes.pair] * residual / np.sqrt(copies)))
     variances = _exact_variances if graph.n <= EXACT_LIMIT else _probed_variances
-    return np.sqrt(np.max([variances(graph, say * information, pull) for pull in pulls], axis=0).clip(0))
+    fitted, weights = graph.subset(say > 0), (say * information)[say > 0]
+    return np.sqrt(np.max([variances(fitted, weights, pull) for pull in pulls], axis=0).clip(0))
 
 
 def _pulls(graph: Graph, pair: np.ndarray, unit: np.ndarray, size: Floats) -> csr_array:

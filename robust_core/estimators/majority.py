@@ -6,7 +6,7 @@ from scipy.special import ndtri, stdtrit
 from robust_core.comparisons import Floats
 from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
-from robust_core.estimators.pruning import NO_PAIRS, SEARCH_CAP, Trial, links_needed, refit, rival_places
+from robust_core.estimators.pruning import SEARCH_CAP, Trial, links_needed, plain_trial, refit, rival_places
 from robust_core.estimators.sample import Sample, Screening
 
 FALSE_ALARM_RATE = 0.02  # of clean data sets that have any pair pruned
@@ -21,33 +21,32 @@ def majority(sample: Sample) -> Screening:
 
 
 def follow_majority(sample: Sample) -> Trial:
-    nothing = np.zeros(len(sample.wins), bool)
-    plain = refit(sample, None, nothing, NO_PAIRS, 0)
+    plain = plain_trial(sample)
     if not plain.misfit and not _raises_alarm(sample, plain):
         return plain
-    trial = settle(sample, least_deviation(sample))
+    scores = least_deviation(sample)
+    trial = settle(sample, scores, rough_misfit(sample, scores))
     if trial.pruned.any() and not _raises_alarm(sample, trial):
-        return refit(sample, trial.scores, nothing, NO_PAIRS, trial.misfit)
+        return plain_trial(sample, trial.scores, trial.misfit)
     return trial
 
 
-def settle(sample: Sample, scores: Floats, rounds: int = MAX_ROUNDS) -> Trial:
+def settle(sample: Sample, scores: Floats, misfit: float, rounds: int = MAX_ROUNDS, sigmas: float = OUTLIER_SIGMAS) -> Trial:
     """From a least-deviation fit, prune the outliers and refit until nothing changes."""
-    graph, misfit = sample.graph, rough_misfit(sample, scores)
-    gap = graph.gaps(scores)
+    graph, gap = sample.graph, sample.graph.gaps(scores)
     say = sample.say(gap, misfit, SEARCH_CAP * sample.usual_count)
     variance = forecast(sample, scores, say, np.ones(len(gap), bool)).variance
     surprise, seen = sample.surprise(gap, variance + misfit**2), set()
     while True:
-        pruned = surprise > OUTLIER_SIGMAS**2
+        pruned = surprise > sigmas**2
         seen.add(pruned.tobytes())
         links = links_needed(graph, pruned, np.abs(sample.log_odds))  # in a tie, believe the milder report
         pruned[links] = False
         trial = refit(sample, scores, pruned, links, misfit)
         steady = abs(trial.misfit - misfit) <= 0.1 * misfit
         scores, misfit, surprise, rounds = trial.scores, trial.misfit, trial.surprise, rounds - 1
-        surprise[links] = np.maximum(surprise[links], OUTLIER_SIGMAS**2 + 1e-3)  # still only on sufferance
-        if not rounds or (steady and (surprise > OUTLIER_SIGMAS**2).tobytes() in seen):
+        surprise[links] = np.maximum(surprise[links], sigmas**2 + 1e-3)  # still only on sufferance
+        if not rounds or (steady and (surprise > sigmas**2).tobytes() in seen):
             return trial
 
 

@@ -125,12 +125,13 @@ def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Flo
         scores = graph.subset(inner).centre(scores)
     outer = graph.subset(~inner)
     between = Graph(blocks.max() + 1, blocks[outer.a], blocks[outer.b])
-    links = between.total(np.ones(len(outer.a)))
+    unbounded = outside_largest(graph.groups, blocks)
+    links = between.total(np.ones(len(outer.a))) * (np.bincount(blocks, unbounded) > 0)
     prior = PRIOR_LOSS / np.maximum(links[between.a], links[between.b])
     won, lost = (np.where(side[~inner] > 0, side[~inner], prior) for side in (wins, losses))
     heights = maximum_likelihood(between, won, lost, offset=outer.gaps(scores))
     scores = graph.centre(scores + heights.scores[blocks])
-    return Placed(scores, converged and heights.converged, outside_largest(graph.groups, blocks))
+    return Placed(scores, converged and heights.converged, unbounded)
 
 
 def outside_largest(groups: Ints, blocks: Ints) -> Mask:

@@ -13,13 +13,12 @@ from robust_core.estimators.sample import Sample
 
 SEARCH_CAP = 3  # while looking for lies, no pair counts for more than this many usual pairs
 SEARCH_PRIOR = 0.05  # wins lent to a side that has none, to keep the search finite
-NO_PAIRS = np.zeros(0, np.intp)
 
 
 def links_needed(graph: Graph, pruned: Mask, suspicion: Floats) -> Ints:
     """The least suspect pruned pairs that keep each group connected."""
     if not pruned.any() or graph.components(~pruned, ~pruned).max() == graph.groups.max():
-        return NO_PAIRS
+        return np.zeros(0, np.intp)
     forest = graph.spanning_forest(np.where(pruned, suspicion.round(6), -np.inf))
     return forest[pruned[forest]]
 
@@ -70,6 +69,11 @@ def refit(sample: Sample, start: Floats | None, pruned: Mask, links: Ints, misfi
     misfit = fitted_misfit(sample, predicted, misfit)
     surprise = sample.surprise(predicted.gap, predicted.variance + misfit**2)
     return Trial(scores, pruned, links, misfit, predicted, surprise)
+
+
+def plain_trial(sample: Sample, start: Floats | None = None, misfit: float = 0) -> Trial:
+    """The fit that prunes nothing."""
+    return refit(sample, start, np.zeros(len(sample.wins), bool), np.zeros(0, np.intp), misfit)
 
 
 def weighted_counts(sample: Sample, say: Floats, gap: Floats, held: Ints) -> tuple[Floats, Floats]:

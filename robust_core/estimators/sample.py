@@ -28,6 +28,9 @@ class Sample:
         scale = _count_behind(data.wins_a) if data.exact else 1
         return cls(Graph(data.n_items, data.a, data.b), data.wins_a * scale, data.wins_b * scale, data.exact)
 
+    def subset(self, pairs: Mask) -> "Sample":
+        return Sample(self.graph.subset(pairs), self.wins[pairs], self.losses[pairs], self.exact)
+
     @cached_property
     def count(self) -> Floats:
         return self.wins + self.losses

@@ -34,6 +34,11 @@ class Fitted(Protocol):
     def groups(self) -> Ints: ...
 
 
+def require_ranking(truth: object) -> None:
+    if not isinstance(truth, Fitted):
+        raise InputError('truth must be a ranking, such as rank(data, method="asr").')
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
     """Corrupted comparisons, and everything about them that an estimator must not see."""
@@ -43,6 +48,7 @@ class Scenario:
     weights: Floats
     is_corrupted: Mask  # for each pair of `data`
     side: Mask | None  # for each item: is it in the attacked set S?
+    half: Mask  # the set that a cut attack would take as S
     settings: Mapping[str, Any]
     notes: tuple[str, ...] = ()
 
@@ -155,7 +161,7 @@ def simulate(
     lies = run_attack(World(nature.weights, a, b, count, side, alpha, gamma, stream("attack")))
     data, is_corrupted = _tell(nature, lies, stream("lies"))
     honest = Comparisons.from_rows(nature.items, a, b, *nature.wins, exact=nature.exact)
-    return Scenario(data, honest, nature.weights, is_corrupted, lies.side, settings, nature.notes)
+    return Scenario(data, honest, nature.weights, is_corrupted, lies.side, side, settings, nature.notes)
 
 
 Streams = Callable[[str], np.random.Generator]
@@ -199,8 +205,7 @@ def _invent(
 
 
 def _borrow(stream: Streams, truth: Fitted, p: float | None) -> _Nature:
-    if not isinstance(truth, Fitted):
-        raise InputError('truth must be a ranking, such as rank(data, method="asr").')
+    require_ranking(truth)
     data, p = truth.data, 1 if p is None else p
     inside = truth.groups == np.bincount(truth.groups).argmax()
     index, rows = np.cumsum(inside) - 1, np.flatnonzero(inside[data.a] & inside[data.b])
