@@ -1,16 +1,28 @@
 """How far a ranking can be trusted: identifiability, detectability, fragility and voters."""
 
+from robust_core.diagnostics.audit import Audit, audit
 from robust_core.diagnostics.cut_majority import Identifiability, identifiability
+from robust_core.diagnostics.detection import Detectability, detectability
+from robust_core.diagnostics.first_place import Fragility, fragility
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.verification import Threshold, Verification, corruption_threshold, verify_weights
+from robust_core.diagnostics.voter_view import Voters, voters
 
 __all__ = [
+    "Audit",
+    "Detectability",
+    "Fragility",
     "Identifiability",
     "Threshold",
     "Verification",
+    "Voters",
     "WeakestCut",
+    "audit",
     "corruption_threshold",
+    "detectability",
+    "fragility",
     "identifiability",
     "verify_weights",
+    "voters",
     "weakest_cut",
 ]

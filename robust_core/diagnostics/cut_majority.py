@@ -12,9 +12,10 @@ from scipy.special import softmax
 
 from robust_core.comparisons import Comparisons, Floats, Mask
 from robust_core.diagnostics.signed_cut import SignedGraph
-from robust_core.diagnostics.verification import Weights, as_mask, explained, log_odds, log_weights
+from robust_core.diagnostics.verification import Weights, as_mask, explained, log_weights
 from robust_core.diagnostics.wording import counted, listed
 from robust_core.errors import require_number
+from robust_core.estimators.sample import Sample
 
 CUTS_TRIED_FOR_A_RIVAL = 10
 SHIFTS_TRIED = 25
@@ -92,10 +93,8 @@ def _failure(
             )
         else:
             rival = pd.Series(softmax(truth + shift * side), data.names, name="weight")
-            summary += (
-                f" Making that side {np.exp(min(abs(shift), 700)):.3g} times {'stronger' if shift > 0 else 'weaker'} "
-                "explains at least as many pairs as the truth does."
-            )
+            change = f"{np.exp(min(abs(shift), 700)):.3g} times {'stronger' if shift > 0 else 'weaker'}"
+            summary += f" Making that side {change} explains at least as many pairs as the truth does."
     return Identifiability("fails", summary, how, cut, side, crossing, honest, lies, rival)
 
 
@@ -109,12 +108,12 @@ def _rival_shift(
     """
     if not crossing.any():
         return float(np.log(2))
-    gaps = truth[data.a[crossing]] - truth[data.b[crossing]]
-    direction = np.where(side[data.a[crossing]], 1, -1)
-    by_truth = explained(data, gaps, crossing)
-    asked = np.sort((direction * (log_odds(data, crossing) - gaps))[corrupted[crossing] & ~by_truth])
+    sample, pairs = Sample.of(data), np.flatnonzero(crossing)
+    gaps, direction = truth[data.a[pairs]] - truth[data.b[pairs]], np.where(side[data.a[pairs]], 1, -1)
+    by_truth = explained(sample, gaps, pairs)
+    asked = np.sort((direction * (sample.log_odds[pairs] - gaps))[corrupted[pairs] & ~by_truth])
     if not len(asked):
         return None
     shifts = asked[np.unique(np.linspace(0, len(asked) - 1, SHIFTS_TRIED).round().astype(int))]
-    support = [explained(data, gaps + direction * shift, crossing).sum() for shift in shifts]
-    return float(shifts[np.argmax(support)]) if max(support) >= by_truth.sum() else None
+    support = explained(sample, gaps + direction * shifts[:, None], pairs).sum(axis=1)
+    return float(shifts[support.argmax()]) if support.max() >= by_truth.sum() else None

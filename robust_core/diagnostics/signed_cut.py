@@ -153,22 +153,23 @@ class SignedGraph:
         if len(self.a) > MAX_PROGRAM_PAIRS or deadline - monotonic() < loading + 2 * PROGRAM_OVERHEAD_SECONDS:
             return None
         import cvxpy as cp
+        from cvxpy.atoms.norm1 import norm1
 
         report("Solving the integer program")
         side = cp.Variable(self.n, boolean=True)
         honest, lies = ~self.corrupted, self.corrupted
-        honest_crossing = cp.norm1(side[self.a[honest]] - side[self.b[honest]])
-        lies_crossing = lies.sum() - cp.norm1(side[self.a[lies]] + side[self.b[lies]] - 1)
+        honest_crossing = norm1(side[self.a[honest]] - side[self.b[honest]])
+        lies_crossing = lies.sum() - norm1(side[self.a[lies]] + side[self.b[lies]] - 1)
         anchored = side[int(self.item_margin.argmax())] == 0  # a cut and its complement are the same
-        problem = cp.Problem(cp.Minimize(0), [honest_crossing <= lies_crossing, anchored, cp.sum(side) >= 1])
+        problem = cp.Problem(cp.Minimize(0), [honest_crossing <= lies_crossing, anchored, side.sum() >= 1])
         seconds = max(deadline - monotonic() - PROGRAM_OVERHEAD_SECONDS, 0.0)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # a time-out warns
             try:
-                problem.solve(cp.HIGHS, time_limit=seconds)
+                problem.solve(cp.HIGHS, time_limit=seconds)  # type: ignore[no-untyped-call]
             except cp.SolverError:
                 return None
         if problem.status == cp.INFEASIBLE:
             return Decision("the integer program", proven=True)
-        if side.value is not None and self.is_witness(found := side.value > 0.5):
+        if side.value is not None and self.is_witness(found := np.asarray(side.value) > 0.5):
             return Decision("the integer program", found)
         return None

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit, rel_entr
 
-from robust_core.comparisons import Comparisons, Floats, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.diagnostics.wording import listed
 from robust_core.errors import InputError, require_number
 from robust_core.estimators.graph import Graph
+from robust_core.estimators.misfit import OUTLIER_SIGMAS
+from robust_core.estimators.sample import EVERY, Sample
 
 THRESHOLD = 0.25  # Theorem 2
-NOISE_SIGMAS = 3.5
-EXACT_TOLERANCE = 1e-6  # in log-odds
 
 Weights = pd.Series | Mapping[str, float] | ArrayLike
 
@@ -54,14 +53,17 @@ class Threshold:
             if self.below
             else "not below Theorem 2's threshold of 25%, past which a well-placed attack can hide the truth"
         )
-        return f"The worst-hit item, {self.worst_item}, has {self.worst_rate:.0%} of its pairs corrupted: {outlook}."
+        return (
+            f"{self.worst_rate:.0%} of {self.worst_item}'s pairs are corrupted, the most of any item: "
+            f"{outlook}."
+        )
 
 
 def verify_weights(data: Comparisons, weights: Weights, *, epsilon: float = 0.0) -> Verification:
     """Corollary 2: do these weights explain more than 3/4 + ε of every item's pairs?"""
     require_number("epsilon", epsilon, 0, 0.2)
     scores = log_weights(data, weights)
-    agreement = _item_shares(data, explained(data, scores[data.a] - scores[data.b]))
+    agreement = _item_shares(data, explained(Sample.of(data), scores[data.a] - scores[data.b]))
     required = 1 - THRESHOLD + epsilon
     failing = tuple(agreement[agreement <= required].sort_values(kind="stable").index)
     return Verification(not failing, agreement.rename("agreement"), required, failing)
@@ -73,22 +75,9 @@ def corruption_threshold(data: Comparisons, corrupted_mask: ArrayLike) -> Thresh
     return Threshold(bool(rates.max() < THRESHOLD), str(rates.idxmax()), float(rates.max()))
 
 
-def explained(data: Comparisons, gaps: Floats, pairs: Mask | slice = slice(None)) -> Mask:
-    """Whether each of these pairs agrees with its gap in scores: exactly, or within sampling noise."""
-    if data.exact:
-        return np.abs(log_odds(data, pairs) - gaps) <= EXACT_TOLERANCE
-    count = data.count[pairs]
-    divergence = rel_entr(data.wins_a[pairs], count * expit(gaps)) + rel_entr(
-        data.wins_b[pairs], count * expit(-gaps)
-    )
-    return 2 * divergence <= NOISE_SIGMAS**2
-
-
-def log_odds(data: Comparisons, pairs: Mask | slice) -> Floats:
-    """The reported log-odds, finite even for a clean sweep."""
-    floor = 1e-300 if data.exact else 0.25
-    wins_a, wins_b = (np.where(wins[pairs] > 0, wins[pairs], floor) for wins in (data.wins_a, data.wins_b))
-    return np.log(wins_a) - np.log(wins_b)
+def explained(sample: Sample, gaps: Floats, pairs: Ints | slice = EVERY) -> Mask:
+    """Whether each of these pairs agrees with its gap in scores, within sampling noise or rounding."""
+    return sample.deviance(gaps, pairs) <= OUTLIER_SIGMAS**2
 
 
 def log_weights(data: Comparisons, weights: Weights) -> Floats:

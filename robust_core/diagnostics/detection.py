@@ -1,0 +1,101 @@
+"""How large a lie would have had to be before it stood out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtri
+
+from robust_core.comparisons import Floats, Mask
+from robust_core.diagnostics.wording import counted
+from robust_core.estimators import METHODS
+from robust_core.estimators.graph import Graph
+from robust_core.estimators.majority import FALSE_ALARM_RATE
+from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast
+from robust_core.estimators.pruning import SEARCH_CAP
+from robust_core.estimators.sample import Sample
+from robust_core.progress import report
+from robust_core.ranking import Ranking
+
+LARGE_LIE = 0.25  # in a pair's share of wins
+ENOUGH_COVERAGE = 0.9
+HALVINGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Detectability:
+    verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
+    summary: str
+    pairs: pd.DataFrame  # item_a, item_b, count, smallest_lie, largest_hidden
+    checkable: float  # the share of pairs on which some lie would stand out
+    coverage: float  # the share of pairs on which every large lie would
+    typical_lie: float  # the median of `smallest_lie`
+
+    @property
+    def thin(self) -> bool:
+        return self.coverage < ENOUGH_COVERAGE
+
+
+def detectability(result: Ranking) -> Detectability:
+    """For each pair, how far its share of wins could move from what the other pairs predict.
+
+    `smallest_lie` is the least move that would stand out, and is infinite where none would.
+    `largest_hidden` is the greatest that would not.
+    """
+    sample, data = result.sample, result.data
+    say = sample.say(sample.graph.gaps(result.scores), result.misfit, SEARCH_CAP * sample.usual_count)
+    predicted = forecast(sample, result.scores, say, ~result.pruned)
+    spread = np.where(_bridges(sample.graph), np.inf, predicted.variance + result.misfit**2)
+    moves = np.array([_least_visible_rise(sample, side * predicted.gap, spread) for side in (1, -1)])
+    smallest = moves.min(axis=0)
+    hidden = np.minimum(moves, [expit(-predicted.gap), expit(predicted.gap)]).max(axis=0)
+    pairs = result.pairs[["item_a", "item_b", "count"]].assign(smallest_lie=smallest, largest_hidden=hidden)
+    checkable, coverage = float(np.isfinite(smallest).mean()), float(np.mean(hidden <= LARGE_LIE))
+
+    reach = (
+        f"A lie that moves a pair's share of wins by {100 * LARGE_LIE:.0f} points or more is sure to stand "
+        f"out on {np.floor(100 * coverage):.0f}% of the pairs"
+        + (f"; on {1 - checkable:.0%}, no result at all would." if checkable < 0.995 else ".")
+    )
+    thin = "The data is too thin to rule out tampering. " if coverage < ENOUGH_COVERAGE else ""
+    verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
+    if result.pruned.any():
+        verdict, lead = "suspect", f"{counted(result.pruned.sum(), 'pair')} of {data.n_pairs:,} stood out. "
+    elif thin:
+        verdict, lead = "too thin", ""
+    elif METHODS[result.method].screen is None:
+        verdict, lead = "unchecked", "This method trusts every pair, so none was checked. "
+    else:
+        verdict, lead = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
+    return Detectability(verdict, lead + thin + reach, pairs, checkable, coverage, float(np.median(smallest)))
+
+
+def _least_visible_rise(sample: Sample, gap: Floats, spread: Floats) -> Floats:
+    """The least rise in each pair's share of wins that alone would raise the alarm, by bisection."""
+    limit = max(OUTLIER_SIGMAS, -ndtri(FALSE_ALARM_RATE / 2 / len(gap))) ** 2
+
+    def stands_out(share: Floats, pairs: Mask) -> Mask:
+        count = sample.count[pairs]
+        lie = Sample(sample.graph, count * share, count * (1 - share), sample.exact)
+        return lie.surprise(gap[pairs], spread[pairs]) > limit
+
+    possible = stands_out(np.ones(len(gap)), np.ones(len(gap), bool))
+    expected = expit(gap[possible])
+    low, high = expected, np.ones(len(expected))
+    for step in range(HALVINGS):
+        report("Measuring what could be detected", step / HALVINGS)
+        middle = (low + high) / 2
+        seen = stands_out(middle, possible)
+        low, high = np.where(seen, low, middle), np.where(seen, middle, high)
+    rise = np.full(len(gap), np.inf)
+    rise[possible] = high - expected
+    return rise
+
+
+def _bridges(graph: Graph) -> Mask:
+    """The pairs on no cycle, which nothing can contradict: a random circulation leaves just those empty."""
+    rng, unit = np.random.default_rng(0), np.ones(len(graph.a))
+    flows = rng.standard_normal((4, len(unit)))
+    heights = graph.solve(unit, np.column_stack([graph.net(flow) for flow in flows]), 1e-9)
+    return np.abs(flows - graph.gaps(heights).T).max(axis=0) < 1e-3
