@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from robust_core.comparisons import Mask
 from robust_core.errors import InputError
 from robust_core.progress import report
 from robust_core.reading.limits import check_table_size
@@ -33,8 +34,10 @@ class Layout:
     fit: tuple[bool, int, int]  # whether the header is known; how many rows agree on a width; that width
 
 
-def delimited_table(content: bytes, chosen: Mapping[str, list[str]], delimiters: str = ",;\t|") -> Table:
-    """`content` is UTF-8."""
+def delimited_table(
+    content: bytes, chosen: Mapping[str, list[str]], delimiters: str = ",;\t|", decimal_point: bool = True
+) -> Table:
+    """`content` is UTF-8. Only commas between the cells settle that the decimal mark is a point."""
     lines = content[:_SAMPLE_BYTES].splitlines(keepends=True)
     layout = max((_find_layout(lines, delimiter, chosen) for delimiter in delimiters), key=lambda x: x.fit)
     breaks = max(content.count(b"\n"), content.count(b"\r"))
@@ -42,15 +45,21 @@ def delimited_table(content: bytes, chosen: Mapping[str, list[str]], delimiters:
     header = name_columns(layout.header)
 
     def read(positions: Sequence[int], limit: int | None) -> list[Column]:
+        if not positions:
+            return []
         chunks = list(_read_chunks(content, layout, positions, limit))
         rows = np.concatenate([chunk.index for chunk in chunks])
         cells = (pd.Series(union_categoricals([chunk[at] for chunk in chunks])) for at in positions)
         return [
-            Column(header[at], column, rows, decimal_point=layout.delimiter == ",")
+            Column(header[at], column, rows, decimal_point and layout.delimiter == ",")
             for at, column in zip(positions, cells, strict=True)
         ]
 
-    return Table(header, read, guessed_header=True)
+    if len(header) < 2:
+        raise InputError("The text is not a table. Separate its columns with commas, semicolons or tabs.")
+    titled = content[: layout.start].strip(b" ,;\t\r\n")
+    notes = (f"Skipped the text above the header, which is row {layout.header_row}.",) if titled else ()
+    return Table(header, read, guessed_header=True, notes=notes)
 
 
 def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[str]]) -> Layout:
@@ -86,7 +95,7 @@ def _read_chunks(
     # One byte of an unused cell tells whether it is empty.
     types = dict.fromkeys(range(width), "S1") | dict.fromkeys(positions, "category")
     try:
-        with pd.read_csv(  # type: ignore[call-overload]
+        with pd.read_csv(
             stream,
             sep=layout.delimiter,
             names=range(width),
@@ -113,7 +122,7 @@ def _read_chunks(
         raise InputError("The file is not a well-formed table.") from None
 
 
-def _holds_data(chunk: pd.DataFrame, layout: Layout, positions: Sequence[int]) -> np.ndarray:
+def _holds_data(chunk: pd.DataFrame, layout: Layout, positions: Sequence[int]) -> Mask:
     """False for empty rows and for the header, which recurs where files were joined."""
     empty, header = np.ones(len(chunk), bool), np.ones(len(chunk), bool)
     for at in positions:
@@ -122,8 +131,8 @@ def _holds_data(chunk: pd.DataFrame, layout: Layout, positions: Sequence[int]) -
             texts = np.array([to_text(text) for text in cells.categories.tolist()], object)
             empty &= (texts == "")[cells.codes]
             header &= (texts == layout.header[at])[cells.codes]
-    for at in chunk.columns.difference(list(positions)) if empty.any() else ():
-        empty &= chunk[at].to_numpy() == b""
+    if empty.any():
+        empty[empty] = (chunk[empty].drop(columns=list(positions)).to_numpy() == b"").all(axis=1)
     return ~(empty | header)
 
 
@@ -131,7 +140,7 @@ def _refuse_long_rows(chunk: pd.DataFrame, layout: Layout) -> None:
     for at in chunk.columns[len(layout.header) :]:
         extra = chunk[at].to_numpy() != b""
         if extra.any():
-            raise _long_row(chunk.index[np.argmax(extra)], layout)
+            raise _long_row(chunk.index[extra][0], layout)
 
 
 def _long_row(row: int, layout: Layout) -> InputError:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Union
 
@@ -16,7 +16,6 @@ from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
 from robust_core.reading.pairs import read_pairs
 from robust_core.reading.rankings import Ballots, expand, read_rankings
 from robust_core.reading.roles import (
-    MAX_READINGS,
     Columns,
     ColumnsNeeded,
     Positions,
@@ -27,13 +26,15 @@ from robust_core.reading.roles import (
     locate,
 )
 from robust_core.reading.shapes import fold, spellings
-from robust_core.reading.table import Table, frame_table, quote, to_text
+from robust_core.reading.table import Table, frame_table, label_together, quote, to_text
 from robust_core.reading.tally import nothing_to_compare
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Source: TypeAlias = Union[str, os.PathLike[str], IO[Any], pd.DataFrame, "nx.Graph", Comparisons]
+
+_MAX_READINGS = 8
 
 
 def load(
@@ -85,12 +86,19 @@ def _read_table(table: Table, given: Positions, unranked_last: bool) -> Comparis
     if not table.header:
         raise nothing_to_compare()
     readings = find_readings(table.header, given)
-    if not readings:
-        if not given and (side := find_row_names(table)) is not None:
+    if not given and (side := find_row_names(table)) is not None:
+        # A matrix's items may be called A, B and P; but a column of winners may hold "left" and "right".
+        if not any((side,) in reading.positions.values() for reading in readings):
             return read_matrix(table, side)
+        if not isinstance(_attempt(read_matrix, table, side), InputError):
+            raise ColumnsNeeded(
+                "This may be votes or a count matrix. Empty its corner cell, or choose columns"
+            )
+    if not readings:
         raise ask_for_columns(table.header, given)
-    data, *_ = results = [_attempt(table, each, given, unranked_last) for each in readings[:MAX_READINGS]]
     # A header that reads in several ways is no obstacle if they all come to the same.
+    results = [_attempt(_read_as, table, each, given, unranked_last) for each in readings[:_MAX_READINGS]]
+    data = results[0]
     for reading, result in zip(readings, [*results, None], strict=False):
         if not _agree(data, result):
             one, other = readings[0].describe(table.header), reading.describe(table.header)
@@ -100,24 +108,25 @@ def _read_table(table: Table, given: Positions, unranked_last: bool) -> Comparis
     return data
 
 
-def _attempt(table: Table, reading: Reading, given: Positions, last: bool) -> Comparisons | InputError:
+def _read_as(table: Table, reading: Reading, given: Positions, unranked_last: bool) -> Comparisons:
     used = sorted({at for places in reading.positions.values() for at in places})
     columns = dict(zip(used, table.read(used, None), strict=True))
     roles = {role: [columns[at] for at in places] for role, places in reading.positions.items()}
     report("Counting")
+    label_together(list(columns.values()))
+    data = read_rankings(roles, unranked_last) if reading.shape == "rankings" else read_pairs(roles, given)
+    for role in ("winner", "loser", "item_a", "item_b", "item"):
+        name = roles[role][0].name if role in roles else ""
+        if table.guessed_header and name in data.items and role not in spellings().get(fold(name), {}):
+            raise InputError(f"The column name {quote(name)} is also an item. Add a header as the first row.")
+    return _explained(data, reading.describe(table.header))
+
+
+def _attempt(read: Callable[..., Comparisons], *arguments: object) -> Comparisons | InputError:
     try:
-        data = read_rankings(roles, last) if reading.shape == "rankings" else read_pairs(roles, given)
+        return read(*arguments)
     except InputError as refusal:
         return refusal
-    for role in (
-        roles.keys() & {"winner", "loser", "item_a", "item_b", "item"} if table.guessed_header else ()
-    ):
-        name = roles[role][0].name
-        if name in data.items and role not in spellings().get(fold(name), {}):
-            return InputError(
-                f"The column name {quote(name)} is also an item. Add a header as the first row."
-            )
-    return _explained(data, reading.describe(table.header))
 
 
 def _agree(one: Comparisons | InputError, other: Comparisons | InputError | None) -> bool:

@@ -1,7 +1,6 @@
 """Counts between named items: a matrix in which the row beats the column, or a directed graph."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +11,8 @@ from robust_core.errors import InputError
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_counts
 from robust_core.reading.pairs import read_pairs
+from robust_core.reading.roles import list_names
+from robust_core.reading.shapes import fold
 from robust_core.reading.table import Column, Table, quote, to_text
 from robust_core.reading.tally import amount, drop_unused, note_on_items, nothing_to_compare
 
@@ -23,35 +24,42 @@ _MARGINS = {"total", "totals", "sum", "all", "grand total"}
 
 def find_row_names(table: Table) -> int | None:
     """The column that repeats the header down the side, if the table is a matrix."""
-    names = {name.casefold() for name in table.header}
-    for at, column in enumerate(table.read(range(min(3, len(names) - 2)), len(names) + 10)):
-        listed = {name.casefold() for name in column.labels.values} - {""}
-        if len(listed & names) >= max(2, len(listed) / 2):
+    width = len(table.header)
+    for at, column in enumerate(table.read(range(min(3, width - 2)), width + 10)):
+        across = {name.casefold() for name in table.header[at + 1 :]}
+        down = [name.casefold() for name in map(to_text, column.cells.tolist()) if name]
+        if len({*down}) == len(down) and len(across.intersection(down)) >= max(2, len(down) / 2):
             return at
     return None
 
 
 def read_matrix(table: Table, side: int) -> Comparisons:
     heads, *columns = table.read(range(side, len(table.header)), None)
+    if fold(heads.name).startswith("loser"):
+        raise InputError("The rows of this matrix are the losers. Transpose it, so that row beats column.")
     names = [heads.labels.values[code] for code in heads.labels.codes]
-    columns = [c for c in columns if c.name in names or any(c.labels.values)]
-    notes = []
-    if names[-1].casefold() in _MARGINS or (columns and columns[-1].name.casefold() in _MARGINS):
-        notes.append("Left out the totals of the matrix.")
-        names = names[:-1] if names[-1].casefold() in _MARGINS else names
-        columns = columns[:-1] if columns and columns[-1].name.casefold() in _MARGINS else columns
-    own_rows = _match(names, [column.name for column in columns])
+    named = {name.casefold() for name in names} & {column.name.casefold() for column in columns}
+    filled = np.zeros(len(names), bool)
+    for column in columns:
+        filled |= ~column.labels.blank()
+    # Totals, and remarks below the matrix or empty columns beside it, are not items.
+    totals = [name for name in {*names, *(column.name for column in columns)} if name.casefold() in _MARGINS]
+    kept = [at for at, name in enumerate(names) if name.casefold() in named or filled[at]]
+    rows = np.array([at for at in kept if names[at] not in totals], np.intp)
+    names = [names[at] for at in rows]
+    columns = [
+        c for c in columns if c.name not in totals and (c.name.casefold() in named or any(c.labels.values))
+    ]
 
     winners, losers, wins = [], [], []
     pairs = 0
-    for own, column in zip(own_rows, columns, strict=True):
-        cells = column.cells.iloc[: len(names)]
-        rows = np.flatnonzero(np.arange(len(names)) != own)  # the diagonal may hold anything
-        counts = read_counts(replace(column, cells=cells.iloc[rows], rows=np.asarray(column.rows)[rows]))
+    for own, column in zip(_match(names, [column.name for column in columns]), columns, strict=True):
+        others = np.delete(np.arange(len(rows)), own)  # the diagonal may hold anything
+        counts = read_counts(column.take(rows[others]))
         won = counts > 0
         pairs += int(won.sum())
         check_limit("pairs", pairs)
-        winners.append(rows[won])
+        winners.append(others[won])
         losers.append(np.full(won.sum(), own))
         wins.append(counts[won])
     if not pairs:
@@ -59,10 +67,11 @@ def read_matrix(table: Table, side: int) -> Comparisons:
     items, (first, second) = drop_unused(names, np.concatenate(winners), np.concatenate(losers))
     total = np.concatenate(wins)
     summary = f"{amount(total.sum(), 'vote')} on {amount(len(items), 'item')}"
-    notes = [f"{summary}, from a count matrix in which the row beats the column.", *notes]
-    return Comparisons.from_rows(
-        items, first, second, total, np.zeros(pairs), notes=notes + note_on_items(names, items)
-    )
+    notes = [f"{summary}; from a count matrix in which the row beats the column."]
+    if totals:
+        notes.append(f"Left out as totals: {list_names(sorted(totals))}.")
+    notes += note_on_items(names, items)
+    return Comparisons.from_rows(items, first, second, total, np.zeros(pairs), notes=notes)
 
 
 def _match(rows: Sequence[str], columns: Sequence[str]) -> list[int]:
@@ -104,7 +113,7 @@ def read_graph(graph: "nx.Graph") -> Comparisons:
     place = pd.Index(nodes).get_indexer(data.names)  # the graph's own nodes, in its own order
     # An arc of weight zero is how a graph records a clean sweep, so it deserves no note.
     notes = [note for note in data.notes[1:] if "count of zero" not in note and "never compared" not in note]
-    notes.insert(0, f"{data.notes[0]}, from a graph whose arcs run from winner to loser.")
+    notes.insert(0, f"{data.notes[0]}; from a graph whose arcs run from winner to loser.")
     return Comparisons.from_rows(
         nodes, place[data.a], place[data.b], data.wins_a, data.wins_b, exact=data.exact, notes=notes
     )

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from robust_core.comparisons import Floats
+from robust_core.comparisons import Floats, Mask
 from robust_core.reading.table import Column
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
@@ -34,7 +34,7 @@ def read_counts(column: Column) -> Floats:
     return counts
 
 
-def read_required_counts(column: Column, needed: np.ndarray) -> Floats:
+def read_required_counts(column: Column, needed: Mask) -> Floats:
     counts = read_counts(column)
     column.refuse(np.isnan(counts) & needed, "is not a count")
     return np.nan_to_num(counts)
@@ -42,12 +42,13 @@ def read_required_counts(column: Column, needed: np.ndarray) -> Floats:
 
 def _parse_column(column: Column) -> Floats:
     labels = column.labels
-    point, comma = np.array([_parse(value) for value in labels.values]).T
+    parsed: Floats = np.fromiter(map(_parse, labels.values), (float, 2))
+    point, comma = parsed[:, 0], parsed[:, 1]
     only_point, only_comma = np.isinf(comma) & np.isfinite(point), np.isinf(point) & np.isfinite(comma)
     # 1,234 and 1.234 read both ways: the other cells settle which, or else the container does.
     if only_comma.any() and not only_point.any():
-        return comma[labels.codes]
-    if only_comma.any() or not (only_point.any() or column.decimal_point):
+        point = comma
+    elif only_comma.any() or not (only_point.any() or column.decimal_point):
         unsettled = np.isfinite(point + comma) & (point != comma)
         column.refuse(
             unsettled[labels.codes],
@@ -60,7 +61,7 @@ def _parse(text: str) -> tuple[float, float]:
     """The value if the decimal mark is a point, and if it is a comma; infinite where that is no number."""
     if text.isdecimal():
         return float(text), float(text)
-    text = text.lower().replace("−", "-")
+    text = text.lower().replace("−", "-").replace("½", ".5")
     if text in MISSING:
         return math.nan, math.nan
     scale = 100 if text.endswith("%") else 1

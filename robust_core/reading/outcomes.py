@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from robust_core.comparisons import Floats, Ints
+from robust_core.comparisons import Floats, Ints, Mask
 from robust_core.reading.numbers import MISSING
 from robust_core.reading.roles import ColumnsNeeded
 from robust_core.reading.shapes import SIDES, fold
@@ -55,13 +55,8 @@ def read_winner(
     judged = (first != second) & (first >= 0) & (second >= 0)
     not_name, not_side = judged & (by_name == _UNKNOWN), judged & (by_side == _UNKNOWN)
     if not not_name.any():
-        # Where the items are called A and B, or 1 and 2, "A" is plainly the item. "left" is not so plain.
-        both = judged & (by_name != by_side) & labels.where(lambda value: len(value) > 1)
-        if not chosen and not not_side.any() and both.any():
-            raise ColumnsNeeded(
-                f"{column.describe(both)} is both an item and a side. Choose this column as winner if it "
-                "holds names, or as winner_position if it holds sides"
-            )
+        if not chosen:
+            _refuse_double_meaning(column, items, by_name, judged)
         return by_name
     if not not_side.any():
         return by_side
@@ -76,6 +71,20 @@ def read_winner(
         f"{column.describe(min(not_name, not_side, key=np.sum))} mixes winners' names with sides. Use one "
         "or the other throughout, or choose another column"
     )
+
+
+def _refuse_double_meaning(column: Column, items: list[str], by_name: Floats, judged: Mask) -> None:
+    """Winners that are all items' names may all be sides too, if the items are 1 and 2, or Left and Right."""
+    sides = _look_up(column, _SIDES | {"0": 1, "1": 1, "2": 0})
+    if (sides != _UNKNOWN).all():
+        # Where an item is called A, the winner A is plainly that item.
+        unclear = column.labels.where(lambda value: value not in items or value.lower() not in ("a", "b"))
+        unclear &= judged & (abs(by_name - sides[column.labels.codes]) > 0)
+        if unclear.any():
+            raise ColumnsNeeded(
+                f"{column.describe(unclear)} is both an item and a side. Choose this column as winner if it "
+                "holds names, or else as winner_position, a_won or b_won"
+            )
 
 
 def _match_names(column: Column, items: list[str], first: Ints, second: Ints) -> Floats:

@@ -1,9 +1,12 @@
 """The shapes in which a row holds two items."""
 
+import math
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.errors import InputError
@@ -14,9 +17,42 @@ from robust_core.reading.tally import Skips, amount, drop_unused, name_voters, n
 
 Roles = Mapping[str, list[Column]]
 
+_SINGLE_VOTES = {"winner", "loser", "item_a", "item_b", "a_won", "b_won", "winner_position", "tied"}
+
 
 def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
     """`chosen` holds the roles that the user gave, as opposed to those found from the header."""
+    if counted := _count_distinct_rows(roles):
+        with suppress(InputError):
+            data = _read_rows(counted, chosen)
+            if data.count.sum() == counted["count"][0].cells.sum():
+                return data
+    return _read_rows(roles, chosen)  # only this knows the numbers of rows that are skipped or refused
+
+
+def _count_distinct_rows(roles: Roles) -> Roles | None:
+    """Many single votes on few items, as the far fewer distinct rows and their counts."""
+    if not roles.keys() <= _SINGLE_VOTES or any(len(columns) > 1 for columns in roles.values()):
+        return None
+    columns = [column for (column,) in roles.values()]
+    sizes = [len(column.labels.values) for column in columns]
+    if math.prod(sizes) * 4 > len(columns[0].rows):
+        return None
+    keys = columns[0].labels.codes.copy()
+    for column, size in zip(columns[1:], sizes[1:], strict=True):
+        keys *= size
+        keys += column.labels.codes
+    times = np.bincount(keys)
+    keys = np.flatnonzero(times)
+    rows = range(len(keys))
+    counted = {"count": [Column("count", pd.Series(times[keys]), rows)]}
+    for role, column, codes in zip(roles, columns, np.unravel_index(keys, sizes), strict=True):
+        cells = pd.Categorical.from_codes(codes, pd.Index(column.labels.values))
+        counted[role] = [Column(column.name, pd.Series(cells), rows)]
+    return counted
+
+
+def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     sided = "item_a" in roles
     columns_a, columns_b = (roles["item_a"], roles["item_b"]) if sided else (roles["winner"], roles["loser"])
     named, (first, second) = number_items(join(columns_a), join(columns_b))
@@ -28,6 +64,8 @@ def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
         wins_first, wins_second, ties = _read_wins(roles, skips)
     else:
         share = _read_share(roles, named, first, second, "winner" in chosen)
+        if "tied" in roles:
+            share = np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, share)
         skips.add(np.isnan(share), "with no result")
         wins_first, wins_second = share, 1 - share
         ties = np.zeros(len(share), bool) if "p" in roles else share == 0.5
@@ -62,8 +100,6 @@ def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
 def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: bool) -> Floats:
     """The first item's share of each row's win."""
     if "loser" in roles:
-        if "tied" in roles:
-            return np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, 1.0)
         return np.ones(len(first))
     if "winner" in roles:
         if len(roles["winner"]) > 1:

@@ -12,30 +12,31 @@ from robust_core.reading.limits import check_limit
 from robust_core.reading.rankings import Ballots
 from robust_core.reading.table import quote, to_text
 
-_FIELD = re.compile(r"#\s*([A-Z][A-Z ]*?)\s*(\d*)\s*:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"#\s*([A-Z]++(?: [A-Z]++)*+) *+(\d*+) *+:(.*)", re.IGNORECASE)
 _PLACE = r"\s*+(?:\d++|\{\s*+\d++(?:\s*+,\s*+\d++)*+\s*+\})\s*+"
 _ORDER = re.compile(rf"(\d{{1,15}})\s*:({_PLACE}(?:,{_PLACE})*+),?")
 
 
 def is_preflib(content: bytes) -> bool:
-    return bool(re.search(rb"(?im)^[ \t]*#[ \t]*ALTERNATIVE NAME \d", content[:65_536]))
+    return bool(re.search(rb"(?i)#\s*ALTERNATIVE NAME \d", content[:65_536]))
 
 
 def read_preflib(content: bytes) -> Ballots:
     fields: dict[str, str] = {}
     alternatives: dict[str, str] = {}
     place: dict[str, int] = {}
-    names, copies = [], []
+    names: list[str] = []
+    copies: list[int] = []
     ballot, item, position = array("q"), array("q"), array("d")
     pairs = 0
     stream = io.BytesIO(content)
-    for number, line in enumerate(map(str.strip, io.TextIOWrapper(stream, "utf-8")), start=1):
+    for number, line in enumerate(map(to_text, io.TextIOWrapper(stream, "utf-8")), start=1):
         if number % 50_000 == 0:
             report("Reading", stream.tell() / len(content))
         if field := _FIELD.fullmatch(line):
-            fields[field[1].upper()] = to_text(field[3])
+            fields[field[1].upper()] = field[3].strip()
             if field[1].upper() == "ALTERNATIVE NAME":
-                alternatives[field[2]] = to_text(field[3]) or field[2]
+                alternatives[field[2]] = field[3].strip() or field[2]
                 place.setdefault(field[2], len(place))
                 check_limit("items", len(place))
         elif line and not line.startswith("#"):

@@ -23,7 +23,12 @@ def is_json(content: bytes) -> bool:
 
 def json_frame(content: bytes) -> pd.DataFrame:
     is_lines = re.match(rb"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", content)
-    return _gather(_lines(content)) if is_lines else _document_frame(_parse(content, 1))
+    try:
+        return _gather(_lines(content)) if is_lines else _document_frame(_parse(content, 1))
+    except UnicodeEncodeError:
+        raise InputError("A key in the JSON holds half of an escaped character.") from None
+    except RecursionError:
+        raise InputError(_NOT_A_TABLE) from None
 
 
 def _parse(text: bytes, first_line: int) -> Any:
@@ -31,8 +36,6 @@ def _parse(text: bytes, first_line: int) -> Any:
         return _decode(text.decode().rstrip())
     except json.JSONDecodeError as error:
         raise InputError(f"Line {first_line + error.lineno - 1} is not valid JSON: {error.msg}.") from None
-    except RecursionError:
-        raise InputError(_NOT_A_TABLE) from None
 
 
 def _lines(content: bytes) -> Iterator[Any]:

@@ -16,12 +16,11 @@ from robust_core.reading.shapes import (
     fold,
     spellings,
 )
-from robust_core.reading.table import quote, to_text
+from robust_core.reading.table import name_columns, quote, to_text
 
 Columns = Mapping[str, str | Sequence[str]]
 Positions = dict[str, tuple[int, ...]]  # role -> its columns
 
-MAX_READINGS = 8
 HOW_TO_CHOOSE = "columns= in Python, --column ROLE=NAME in the command, the pickers in the app"
 
 
@@ -72,7 +71,7 @@ def locate(header: Sequence[str], chosen: Mapping[str, list[str]]) -> Positions:
 
 def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
     """Every way to read the header that keeps to what the user chose."""
-    folded = [fold(name) for name in header]
+    folded = [fold(name.partition(" (column ")[0]) for name in header]  # a repeated name is still that name
     styles = [spellings().get(name, {}) for name in folded]
     taken = {at for places in given.values() for at in places}
     offers: dict[str, list[int]] = {role: [] for role in ROLES}
@@ -117,8 +116,9 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
 
 
 def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:
+    header = name_columns(cells)
     try:
-        return bool(find_readings(cells, locate(cells, chosen)))
+        return bool(find_readings(header, locate(header, chosen)))
     except ColumnsNeeded:
         return False
 
@@ -130,9 +130,13 @@ def ask_for_columns(header: Sequence[str], given: Positions) -> ColumnsNeeded:
     fitting = [shape for shape in SHAPES.values() if set(filled) <= {*shape.roles, *shape.optional}]
     if not fitting:
         return ColumnsNeeded(f"No shape has the roles {', '.join(filled)} together. Choose the roles of one")
-    wanted = "; ".join(" + ".join(role for role in shape.roles if role not in filled) for shape in fitting)
+    missing = [" + ".join(role for role in shape.roles if role not in filled) for shape in fitting]
+    both = "item_a + item_b + "
+    choices = [roles for roles in missing if not roles.startswith(both)]
+    if outcomes := [roles.removeprefix(both) for roles in missing if roles.startswith(both)]:
+        choices.append(f"item_a + item_b with one of {', '.join(outcomes)}")
     return ColumnsNeeded(
-        f"Cannot tell what the columns {list_names(header)} hold. Choose columns for one of: {wanted}"
+        f"Cannot tell what the columns {list_names(header)} hold. Choose columns for {'; or '.join(choices)}"
     )
 
 

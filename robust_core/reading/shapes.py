@@ -14,15 +14,16 @@ class Shape:
 
 
 _ITEMS = ("item_a", "item_b")
+_VOTE = ("voter", "count", "tied")
 SHAPES = {
-    "winner_loser": Shape("A winner and a loser", ("winner", "loser"), ("voter", "count", "tied")),
-    "outcome": Shape("Two items and the winner", (*_ITEMS, "winner")),
-    "a_won": Shape("Two items, and whether the first won", (*_ITEMS, "a_won")),
-    "b_won": Shape("Two items, and whether the second won", (*_ITEMS, "b_won")),
+    "winner_loser": Shape("A winner and a loser", ("winner", "loser"), _VOTE),
+    "outcome": Shape("Two items and the winner", (*_ITEMS, "winner"), _VOTE),
+    "a_won": Shape("Two items, and whether the first won", (*_ITEMS, "a_won"), _VOTE),
+    "b_won": Shape("Two items, and whether the second won", (*_ITEMS, "b_won"), _VOTE),
     "winner_position": Shape("Two items, and the winner as 1 or 2", (*_ITEMS, "winner_position")),
     "scores": Shape("Two items and their scores", (*_ITEMS, "score_a", "score_b")),
     "wins": Shape("Two items and their wins", (*_ITEMS, "wins_a", "wins_b"), ("voter", "ties")),
-    "probabilities": Shape("Two items and a probability", (*_ITEMS, "p")),
+    "probabilities": Shape("Two items and a probability", (*_ITEMS, "p"), ("count",)),
     "rankings": Shape("Rankings, an item a row", ("ballot", "position", "item")),
 }
 
@@ -66,7 +67,7 @@ SIDES = [
 ]
 _THINGS = "item model team player condition option candidate alternative system stimulus image driver"
 _VOTERS = "voter worker judge observer user rater annotator participant respondent"
-_OUTCOMES = "winner outcome result label choice chosen selected preferred preference vote"
+_OUTCOMES = "outcome result label choice chosen selected preferred preference vote"
 
 
 def fold(name: str) -> str:
@@ -79,9 +80,9 @@ def spellings() -> dict[str, dict[str, object]]:
     """Folded header -> role -> style. Partner roles are filled only by columns of one style."""
     known: dict[str, dict[str, object]] = {}
 
-    def add(role: str, words: str, endings: tuple[str, ...] = ("",)) -> None:
+    def add(role: str, words: str, endings: tuple[str, ...] = ("",), style: str = "") -> None:
         for word, ending in product(words.split(), endings):
-            known.setdefault(word + ending, {})[role] = ending
+            known.setdefault(word + ending, {})[role] = style, ending
 
     def add_sided(roles: tuple[str, str], forms: list[str]) -> None:
         for form, sides in product(forms, SIDES):
@@ -92,10 +93,10 @@ def spellings() -> dict[str, dict[str, object]]:
         return [form for word in words.split() for form in (word + "{}", "{}" + word)]
 
     things, named = tuple(_THINGS.split()), ("", "name", "id")
-    add("winner", _OUTCOMES, named)
-    add("winner", "winner winning", things)
-    add("loser", "loser rejected", named)
-    add("loser", "loser losing", things)
+    add("winner", "winner winning", named + things)
+    add("loser", "loser losing", named + things)
+    add("winner", _OUTCOMES, named, "choice")
+    add("loser", "rejected", named, "choice")
     add("tied", "tie tied draw drawn istie isdraw")
     add("ties", "tie ties tied draw draws drawn winnertie")
     add("p", "p pab prob probability")
@@ -111,4 +112,5 @@ def spellings() -> dict[str, dict[str, object]]:
     add_sided(("a_won", "b_won"), ["{}won", "{}win", "is{}selected", "{}selected", "{}chosen", "chose{}"])
     for role in ROLES:
         known.setdefault(fold(role), {}).setdefault(role, "")
+    del known["1"], known["2"]  # a row of data could pass for such a header
     return known

@@ -1,7 +1,9 @@
 """From a path or a file object to a table. The content decides the container, whatever the name says."""
 
+import codecs
+import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -9,14 +11,14 @@ from bs4 import UnicodeDammit
 
 from robust_core.errors import InputError
 from robust_core.reading.delimited import delimited_table
-from robust_core.reading.limits import check_limit
-from robust_core.reading.packed import gunzip, parquet_table, workbook_table
+from robust_core.reading.limits import check_limit, measure
+from robust_core.reading.packed import BLOCK, gunzip, parquet_table
 from robust_core.reading.preflib import is_preflib, read_preflib
 from robust_core.reading.rankings import Ballots
 from robust_core.reading.records import is_json, json_frame
 from robust_core.reading.table import Table, frame_table
 
-_BLOCK = 1 << 24
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def open_file(source: object, chosen: Mapping[str, list[str]]) -> Table | Ballots:
@@ -26,9 +28,10 @@ def open_file(source: object, chosen: Mapping[str, list[str]]) -> Table | Ballot
     if content.startswith(b"PAR1"):
         return parquet_table(content)
     if content.startswith(b"PK\x03\x04"):
+        from robust_core.reading.workbook import workbook_table
+
         return workbook_table(content, chosen)
-    content = _to_utf8(content)
-    if not content or content.isspace():
+    if content in _EMPTY or (content := _to_utf8(content)).isspace():
         raise InputError("There is nothing to compare: the file is empty.")
     if is_preflib(content):
         return read_preflib(content)
@@ -61,19 +64,21 @@ def _read_bytes(source: Any) -> bytes:
 def _read_stream(stream: IO[Any]) -> bytes:
     if hasattr(stream, "getvalue"):  # an upload is read again at each change of columns
         stream.seek(0)
-    blocks, size = [], 0
-    while block := stream.read(_BLOCK):
-        blocks.append(block.encode() if isinstance(block, str) else block)
-        size += len(blocks[-1])
-        check_limit("bytes", size)
-    return b"".join(blocks)
+    content = io.BytesIO()
+
+    def copy() -> Iterator[bytes]:
+        while block := stream.read(BLOCK):
+            block = block.encode() if isinstance(block, str) else block
+            content.write(block)
+            yield block
+
+    measure(copy(), "bytes")
+    return content.getvalue()
 
 
 def _to_utf8(content: bytes) -> bytes:
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or decoded.contains_replacement_characters or "\0" in text:
-        raise InputError(
-            "The file is not text in a known encoding, xlsx or Parquet. Save it as CSV in UTF-8."
-        )
+    # A byte-order mark comes first. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+    if "\0" in text:
+        raise InputError("The file holds NUL bytes and is not xlsx or Parquet. Save it as CSV in UTF-8.")
     return text.encode()

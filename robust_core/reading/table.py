@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ import pandas as pd
 from robust_core.comparisons import Ints, Mask
 from robust_core.errors import InputError
 from robust_core.reading.limits import check_table_size
+
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b")
 
 
 @dataclass(frozen=True)
@@ -29,27 +31,22 @@ class Labels:
         return self.where(lambda value: not value)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Column:
     name: str
     cells: pd.Series
     rows: Sequence[int] | Ints  # each cell's row, as the user counts
     decimal_point: bool = True  # whether the container settles that 1.234 is a little over one
+    _labels: Labels | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def labels(self) -> Labels:
-        try:
-            codes, distinct = _factorize(self.cells)
-        except (TypeError, NotImplementedError):
-            raise InputError(f"Column {quote(self.name)} holds lists or records, not values.") from None
-        # Missing cells have code -1, which picks the blank at the end.
-        texts = [*map(to_text, distinct), ""]
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        if len(places) < len(texts):
-            codes = np.array([places[text] for text in texts])[codes]
-        elif len(codes) and codes.min() < 0:
-            codes = codes % len(texts)
-        return Labels(codes, list(places))
+        # Not a cached_property, which in Python 3.11 would let only one thread work at a time.
+        self._labels = self._labels or _label(self)
+        return self._labels
+
+    def take(self, places: Ints) -> "Column":
+        return replace(self, cells=self.cells.iloc[places], rows=np.asarray(self.rows)[places])
 
     def describe(self, faulty: Mask) -> str:
         """Where the first faulty cell is, and what it holds."""
@@ -93,6 +90,14 @@ def name_columns(cells: Sequence[object]) -> list[str]:
     return list(names)
 
 
+def label_together(columns: Sequence[Column]) -> None:
+    """Label long columns of Arrow strings side by side: hashing them is most of the work of reading."""
+    long = [c for c in columns if len(c.rows) >= 100_000 and isinstance(c.cells.dtype, pd.StringDtype)]
+    if len(long) > 1:
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda column: column.labels, long))
+
+
 def join(columns: Sequence[Column]) -> Labels:
     """The names that several columns spell together, such as a method and its level."""
     joined = columns[0].labels
@@ -105,17 +110,38 @@ def join(columns: Sequence[Column]) -> Labels:
 
 
 def to_text(value: Any) -> str:
-    if not isinstance(value, str):
+    """A cell as typed, less what cannot be seen."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    elif not isinstance(value, str):
         if pd.isna(value) is True:
             return ""
         # pandas and spreadsheets both turn whole numbers into floats.
         value = str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
-    return unicodedata.normalize("NFC", value).replace("\ufeff", "").strip()
+    if not value.isascii():
+        value = value.encode(errors="backslashreplace").decode()  # JSON can hold half a character
+        value = unicodedata.normalize("NFC", value).translate(_INVISIBLE)
+    return value.strip()
 
 
 def quote(text: str) -> str:
     """Someone's text, fit for a one-line message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def _label(column: Column) -> Labels:
+    try:
+        codes, distinct = _factorize(column.cells)
+    except (TypeError, NotImplementedError):
+        raise InputError(f"Column {quote(column.name)} holds lists or records, not values.") from None
+    # Missing cells have code -1, which picks the blank at the end.
+    texts = [*map(to_text, distinct), ""]
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    if len(places) < len(texts):
+        codes = np.array([places[text] for text in texts])[codes]
+    elif len(codes) and codes.min() < 0:
+        codes = codes % len(texts)
+    return Labels(codes, list(places))
 
 
 def _factorize(cells: pd.Series) -> tuple[Ints, list[Any]]:

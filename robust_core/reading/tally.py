@@ -47,7 +47,7 @@ def number_items(*columns: Labels) -> tuple[list[str], list[Ints]]:
     check_limit("items", len(names))
     items = sorted(names, key=lambda name: (name.zfill(20) if name.isdecimal() else name, name))
     place = {name: at for at, name in enumerate(items)} | {"": -1}
-    return items, [np.array([place[name] for name in column.values])[column.codes] for column in columns]
+    return items, [np.array([*map(place.get, column.values)], np.intp)[column.codes] for column in columns]
 
 
 def drop_unused(names: Sequence[str], *indices: Ints) -> tuple[list[str], list[Ints]]:
@@ -71,9 +71,11 @@ def note_on_items(named: Sequence[str], items: Sequence[str]) -> list[str]:
         notes.append(f"Left out, as never compared: {list_names(sorted({*named} - {*items}), 10)}.")
     spelt: dict[str, list[str]] = {}
     for item in items:
-        spelt.setdefault(item.casefold(), []).append(item)
+        spelt.setdefault("".join(item.casefold().split()), []).append(item)
     if alike := [item for group in spelt.values() if len(group) > 1 for item in group]:
-        notes.append(f"Kept apart, though they differ only in letter case: {list_names(alike, 10)}.")
+        notes.append(
+            f"Kept apart, though they differ only in letter case or spaces: {list_names(alike, 10)}."
+        )
     return notes
 
 

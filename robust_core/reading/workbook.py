@@ -1,0 +1,85 @@
+"""Excel workbooks. A sheet becomes delimited text, as its titles and empty rows are the same problem."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from zipfile import ZipFile
+
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+from robust_core.errors import InputError
+from robust_core.reading.delimited import delimited_table
+from robust_core.reading.limits import check_limit
+from robust_core.reading.packed import BLOCK, refusing_damage
+from robust_core.reading.roles import is_header, list_names
+from robust_core.reading.table import Table, quote, to_text
+
+_GROUPED = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*")
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,18})["'][^<>]*+(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]*+>\s*+<(?:\w+:)?v>(\d{1,18})<""")
+
+
+def workbook_table(content: bytes, chosen: Mapping[str, list[str]]) -> Table:
+    with refusing_damage("xlsx"):
+        _measure(ZipFile(io.BytesIO(content)))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in workbook.sheet_names)
+        tables = {sheet.name: table for sheet in sheets if (table := _sheet_table(sheet, chosen))}
+    known = [name for name, table in tables.items() if is_header(table.header, chosen)] or list(tables)
+    if len(known) != 1:
+        found = f"tables on several sheets ({list_names(known)})" if known else "no table"
+        raise InputError(f"The workbook has {found}. Save the comparisons as a file with one sheet.")
+    table = tables[known[0]]
+    notes = (f"Read only the sheet {quote(known[0])}.",) if len(tables) > 1 else ()
+    return replace(table, notes=notes + table.notes)
+
+
+def _sheet_table(sheet: CalamineSheet, chosen: Mapping[str, list[str]]) -> Table | None:
+    rows = sheet.to_python(skip_empty_area=False)
+    if not any(sum(cell != "" for cell in row) > 1 for row in rows):
+        return None
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # such as a race's name beside its finishers
+        for row in rows[top : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    typed = (cell for row in rows for cell in row if isinstance(cell, str))
+    decimal_point = not any(map(_GROUPED.fullmatch, typed))  # as text, 1.200 may be twelve hundred
+    text = io.StringIO()
+    csv.writer(text).writerows(map(to_text, row) for row in rows)
+    return delimited_table(text.getvalue().encode(), chosen, ",", decimal_point)
+
+
+def _measure(archive: ZipFile) -> None:
+    """A sheet is laid out to its farthest cell, with its own copy of a shared text in every cell."""
+    names = archive.namelist()
+    if not any(name.startswith("xl/") for name in names):
+        raise InputError("This is a zip archive, not an xlsx workbook. Give the table that is inside it.")
+    size = sum(entry.file_size for entry in archive.infolist())
+    check_limit("unpacked bytes", size)
+    shared = (name for name in names if name.lower().endswith("sharedstrings.xml"))
+    blocks = (block for name in shared for block in _blocks(archive, name, b"si>"))
+    lengths = [len(text) for block in blocks for text in re.split(rb"</(?:\w+:)?si>", block)[:-1]]
+    for name in filter(lambda name: "worksheets/" in name, names):
+        height = width = 0
+        for block in _blocks(archive, name, b"c>"):
+            addresses = _FILLED_CELL.findall(block)
+            height = max([height, *(int(row) for _, row in addresses)])
+            width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
+            check_limit("worksheet cells", height * width)
+            size += sum(lengths[at] for at in map(int, _SHARED_TEXT.findall(block)) if at < len(lengths))
+            check_limit("unpacked bytes", size)
+
+
+def _blocks(archive: ZipFile, name: str, end: bytes) -> Iterator[bytes]:
+    """An entry in blocks that each stop at an `end`."""
+    rest = b""
+    with archive.open(name) as entry:
+        while block := entry.read(BLOCK):
+            whole, found, rest = (rest + block).rpartition(end)
+            yield whole + found
+            rest = rest[-BLOCK:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters.upper()[::-1]))
