@@ -92,8 +92,8 @@ def _read_chunks(
     stream = io.BytesIO(content)
     stream.seek(layout.start)
     width = layout.widest + 1  # a spare column catches rows with too many cells
-    # One byte of an unused cell tells whether it is empty.
-    types = dict.fromkeys(range(width), "S1") | dict.fromkeys(positions, "category")
+    # One byte of an unused cell tells whether it is empty. Asked for categories, pandas would make 007 a 7.
+    types = dict.fromkeys(range(width), "S1") | dict.fromkeys(positions, "object")
     try:
         with pd.read_csv(
             stream,
@@ -112,7 +112,8 @@ def _read_chunks(
                 if limit is None:
                     _refuse_long_rows(chunk, layout)
                     report("Reading", stream.tell() / len(content))
-                yield chunk.loc[_holds_data(chunk, layout, positions), list(positions)]
+                used = pd.DataFrame({at: _categorical(chunk[at]) for at in positions}, chunk.index)
+                yield used[_holds_data(used, chunk, layout.header)]
     except pd.errors.ParserError as error:
         if long_row := re.search(r"fields in line (\d+)", str(error)):
             raise _long_row(int(long_row[1]) + layout.header_row - 1, layout) from None
@@ -122,18 +123,23 @@ def _read_chunks(
         raise InputError("The file is not a well-formed table.") from None
 
 
-def _holds_data(chunk: pd.DataFrame, layout: Layout, positions: Sequence[int]) -> Mask:
+def _categorical(cells: pd.Series) -> pd.Categorical:
+    codes, texts = pd.factorize(cells.to_numpy())
+    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
+
+
+def _holds_data(used: pd.DataFrame, chunk: pd.DataFrame, header: list[str]) -> Mask:
     """False for empty rows and for the header, which recurs where files were joined."""
-    empty, header = np.ones(len(chunk), bool), np.ones(len(chunk), bool)
-    for at in positions:
-        if empty.any() or header.any():
-            cells = chunk[at].cat
+    is_empty, is_heading = np.ones(len(chunk), bool), np.ones(len(chunk), bool)
+    for at in used.columns.tolist():
+        if is_empty.any() or is_heading.any():
+            cells = used[at].cat
             texts = np.array([to_text(text) for text in cells.categories.tolist()], object)
-            empty &= (texts == "")[cells.codes]
-            header &= (texts == layout.header[at])[cells.codes]
-    if empty.any():
-        empty[empty] = (chunk[empty].drop(columns=list(positions)).to_numpy() == b"").all(axis=1)
-    return ~(empty | header)
+            is_empty &= (texts == "")[cells.codes]
+            is_heading &= (texts == header[int(at)])[cells.codes]
+    if is_empty.any():
+        is_empty[is_empty] = (chunk[is_empty].drop(columns=used.columns).to_numpy() == b"").all(axis=1)
+    return ~(is_empty | is_heading)
 
 
 def _refuse_long_rows(chunk: pd.DataFrame, layout: Layout) -> None:

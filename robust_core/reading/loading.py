@@ -13,7 +13,7 @@ from robust_core.comparisons import Comparisons
 from robust_core.errors import InputError, choose, require_number
 from robust_core.progress import report
 from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
-from robust_core.reading.pairs import read_pairs
+from robust_core.reading.pairs import Roles, read_pairs
 from robust_core.reading.rankings import Ballots, expand, read_rankings
 from robust_core.reading.roles import (
     Columns,
@@ -115,11 +115,21 @@ def _read_as(table: Table, reading: Reading, given: Positions, unranked_last: bo
     report("Counting")
     label_together(list(columns.values()))
     data = read_rankings(roles, unranked_last) if reading.shape == "rankings" else read_pairs(roles, given)
-    for role in ("winner", "loser", "item_a", "item_b", "item"):
-        name = roles[role][0].name if role in roles else ""
-        if table.guessed_header and name in data.items and role not in spellings().get(fold(name), {}):
-            raise InputError(f"The column name {quote(name)} is also an item. Add a header as the first row.")
+    if table.guessed_header:
+        _refuse_data_as_header(roles, data)
     return _explained(data, reading.describe(table.header))
+
+
+def _refuse_data_as_header(roles: Roles, data: Comparisons) -> None:
+    """Columns chosen in a file that has no header would cost it its first row."""
+    for role in ("winner", "loser", "item_a", "item_b", "item"):
+        for column in roles.get(role, ()):
+            name = column.name
+            is_value = name in data.items or name in column.labels.values
+            if is_value and role not in spellings().get(fold(name), {}):
+                raise InputError(
+                    f"The column name {quote(name)} is also a value. Add a header as the first row."
+                )
 
 
 def _attempt(read: Callable[..., Comparisons], *arguments: object) -> Comparisons | InputError:

@@ -31,7 +31,7 @@ def read_counts(column: Column) -> Floats:
     counts = read_numbers(column)
     column.refuse(counts < 0, "is negative, so it cannot be a count")
     column.refuse(counts > MAX_COUNT, f"is past the largest count, {MAX_COUNT:.0e}")
-    return counts
+    return np.where(counts < np.finfo(float).tiny, 0.0, counts)  # half of less would round to nothing
 
 
 def read_required_counts(column: Column, needed: Mask) -> Floats:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from robust_core.reading.limits import check_table_size
 
 # Numbers stay as typed, since 1.10 may be a name.
 _decode = json.JSONDecoder(parse_float=str, parse_int=str).decode
+_NESTED: list[Any] = []
 _NOT_A_TABLE = 'The JSON is not a table. Give a list of records such as {"winner": "A", "loser": "B"}.'
 
 
@@ -76,17 +78,19 @@ def _document_frame(document: Any) -> pd.DataFrame:
 def _gather(records: Iterable[Any]) -> pd.DataFrame:
     """Records as columns, holding each distinct text once."""
     columns: dict[str, list[Any]] = {}
-    texts: dict[str, str] = {}
-    nested: list[Any] = []  # stands in for any list or record, which no role can use
-    for row, record in enumerate(records):
-        if not isinstance(record, dict):
+    texts: dict[Any, Any] = {}
+    records, rows = iter(records), 0
+    while batch := list(islice(records, 10_000)):
+        if not all(isinstance(record, dict) for record in batch):
             raise InputError(_NOT_A_TABLE)
-        if not record.keys() <= columns.keys() or row % 100_000 == 0:
-            check_table_size(row, len(columns.keys() | record.keys()))
-            columns |= {key: [None] * row for key in record if key not in columns}
+        keys = dict.fromkeys(chain(columns, *batch))
+        check_table_size(rows + len(batch), len(keys))
+        columns |= {key: [None] * rows for key in keys if key not in columns}
         for key, cells in columns.items():
-            value = record.get(key)
-            if isinstance(value, str):
-                value = texts.setdefault(value, value)
-            cells.append(nested if isinstance(value, list | dict) else value)
+            values = [record.get(key) for record in batch]
+            try:
+                cells += list(map(texts.setdefault, values, values))
+            except TypeError:  # no role can use a list or a record, so one empty list stands for all
+                cells += [_NESTED if isinstance(value, list | dict) else value for value in values]
+        rows += len(batch)
     return pd.DataFrame(columns, dtype=object)

@@ -43,7 +43,7 @@ def _read_bytes(source: Any) -> bytes:
     if not is_path and not hasattr(source, "read"):
         kind = type(source).__name__
         raise InputError(
-            f"Cannot read a {kind}. Give a path, a file object, a DataFrame or a NetworkX graph."
+            f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph."
         )
     if isinstance(source, str) and "://" in source:
         raise InputError("Addresses are not fetched. Download the file and give its path.")
@@ -81,4 +81,4 @@ def _to_utf8(content: bytes) -> bytes:
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise InputError("The file holds NUL bytes and is not xlsx or Parquet. Save it as CSV in UTF-8.")
-    return text.encode()
+    return text.removesuffix("\x1a").encode()  # the end-of-file mark that Windows' copy appends

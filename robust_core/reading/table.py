@@ -69,7 +69,7 @@ class Table:
 def frame_table(frame: pd.DataFrame) -> Table:
     check_table_size(*frame.shape)
     labelled = frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index)
-    if labelled or frame.index.equals(frame.columns):  # the index holds data: a matrix's rows, or groups
+    if len(frame) and (labelled or frame.index.equals(frame.columns)):  # a matrix's rows, or groups
         frame = frame.reset_index(allow_duplicates=True)
     header = name_columns(frame.columns.tolist())
 

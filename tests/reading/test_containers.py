@@ -39,7 +39,7 @@ SAVED = {
     "titles": "Results, 2024\n\n,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
     "trailing commas": CLEAN.replace("5\n", "5,,,\n"),
-    "joined files": CLEAN.replace("5\n", "5\n\ufeffwinner,loser,count\n"),
+    "joined files": CLEAN.replace("5\n", "5\n\ufeffwinner,loser,count\n") + "\x1a",
     "separate accents": CLEAN.replace("é", "e\u0301"),
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(About=pd.DataFrame({"by": ["me"], "on": ["Monday"]}), Votes=FRAME),
@@ -74,6 +74,16 @@ def test_names_stay_as_typed(read):
     names = {"NA", "None", "007", "7", "1.10", "1.1"}
     assert set(read("winner,loser\nNA,None\n007,7\n1.10,1.1\n").items) == names
     assert read('[{"winner": 1.10, "loser": 1.1}]').items == ("1.1", "1.10")
+
+
+def test_names_stay_as_typed_far_below_the_header(read, wins, monkeypatch):
+    monkeypatch.setattr("robust_core.reading.delimited._CHUNK_CELLS", 1)
+    assert wins(read("winner,loser\n" + "007,1.10\n" * 2500)) == {("007", "1.10"): 2500}
+
+
+def test_a_key_may_first_appear_in_a_late_record(read):
+    data = read('{"winner": "X", "loser": "Y"}\n' * 10_000 + '{"winner": "X", "loser": "Y", "user": "u"}')
+    assert data.without_voters(["(no name)"]).count.tolist() == [1]
 
 
 @pytest.mark.parametrize("write", ["to_csv", "to_excel", "to_parquet"])
@@ -134,7 +144,7 @@ def test_what_is_not_a_file_is_refused(tmp_path):
         (tmp_path / "absent.csv", "Cannot read .*absent.csv"),
         (tmp_path, "Cannot read"),
         ("http://localhost/votes.csv", "not fetched"),
-        ([("X", "Y")], "Cannot read a list"),
+        ([("X", "Y")], "Cannot read the type list"),
     ]:
         with pytest.raises(InputError, match=message):
             load(source)
