@@ -16,7 +16,7 @@ from robust_core.diagnostics.fitted import first_place, main_group
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.voter_view import Voters, voters
 from robust_core.diagnostics.wording import counted, listed
-from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
+from robust_core.ranking import DEFAULT_METHOD, Pairs, Ranking, rank
 from robust_core.reading import Source, load
 
 FORMAT_VERSION = 1
@@ -29,20 +29,29 @@ def audit(
     *,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     without_voters: Iterable[str] = (),
+    keep: Pairs = (),
+    drop: Pairs = (),
     **rank_options: Any,
 ) -> "Audit":
     """Rank anything that `load` takes. Each part of the audit is worked out when it is first read."""
     left_out = [without_voters] if isinstance(without_voters, str) else without_voters
-    return Audit(rank(load(source, columns=columns).without_voters(left_out), method, **rank_options))
+    data = load(source, columns=columns).without_voters(left_out)
+    return Audit(rank(data, method, **rank_options)).overrule(keep, drop)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
     robust: Ranking
+    # Before any pair was overruled by hand. Fragility and voters compare refits with this one.
+    unedited: Ranking | None = None
 
     @property
     def data(self) -> Comparisons:
         return self.robust.data
+
+    def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> "Audit":
+        """The audit with these pairs kept and those pruned, whatever the method decided."""
+        return Audit(self.robust.overrule(keep, drop), self.unedited or self.robust)
 
     @cached_property
     def plain(self) -> Ranking:
@@ -74,16 +83,15 @@ class Audit:
             if len(pairs)
             else ("The two methods weigh the same results differently.")
         )
-        reasons = pd.Series(
-            np.where(unmoved, "Its score barely changed; its neighbours' did.", indirect), self.data.names
-        )
+        bystanders = np.where(unmoved, "Its score barely changed; its neighbours' did.", indirect)
+        reasons = dict(zip(self.data.items, bystanders.tolist(), strict=True))
         for item, own in ends.sort_values("excess", key=abs, ascending=False).groupby("item"):
             tone = "better" if own.excess.sum() > 0 else "worse"
             reasons[str(item)] = (
                 f"Set aside its results against {listed(own.other.tolist())}, which on balance were {tone} "
                 "than its other results predict."
             )
-        return reasons
+        return pd.Series(reasons)
 
     @cached_property
     def suspect_pairs(self) -> pd.DataFrame:
@@ -104,11 +112,11 @@ class Audit:
 
     @cached_property
     def fragility(self) -> Fragility:
-        return fragility(self.robust)
+        return fragility(self.unedited or self.robust)
 
     @cached_property
     def voters(self) -> Voters | None:
-        return voters(self.robust)
+        return voters(self.unedited or self.robust)
 
     @cached_property
     def findings(self) -> list[str]:

@@ -19,6 +19,7 @@ from robust_core.estimators.sample import Sample
 
 CUTS_TRIED_FOR_A_RIVAL = 10
 SHIFTS_TRIED = 25
+NOISE_SLACK = 0.01  # with finite counts, a few pairs fit either account by luck
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +89,13 @@ def _failure(
         shift = _rival_shift(data, corrupted, side, crossing, truth)
         if shift is None:
             summary += (
-                " The lies as reported do not agree on another place for that side, so the truth may still "
+                " No other place for that side was found that explains as many pairs, so the truth may still "
                 "be recovered; an adversary with the same pairs could have made that impossible."
             )
         else:
             rival = pd.Series(softmax(truth + shift * side), data.names, name="weight")
             change = f"{np.exp(min(abs(shift), 700)):.3g} times {'stronger' if shift > 0 else 'weaker'}"
-            summary += f" Making that side {change} explains at least as many pairs as the truth does."
+            summary += f" Making that side {change} explains the data as well as the truth does."
     return Identifiability("fails", summary, how, cut, side, crossing, honest, lies, rival)
 
 
@@ -116,4 +117,5 @@ def _rival_shift(
         return None
     shifts = asked[np.unique(np.linspace(0, len(asked) - 1, SHIFTS_TRIED).round().astype(int))]
     support = explained(sample, gaps + direction * shifts[:, None], pairs).sum(axis=1)
-    return float(shifts[support.argmax()]) if support.max() >= by_truth.sum() else None
+    needed = by_truth.sum() * (1 if data.exact else 1 - NOISE_SLACK)
+    return float(shifts[support.argmax()]) if support.max() >= needed else None

@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 from robust_core.comparisons import Floats, Mask
+from robust_core.diagnostics.verification import alarm_level
 from robust_core.diagnostics.wording import counted
 from robust_core.estimators import METHODS
 from robust_core.estimators.graph import Graph
-from robust_core.estimators.majority import FALSE_ALARM_RATE
-from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast
+from robust_core.estimators.misfit import forecast
 from robust_core.estimators.pruning import SEARCH_CAP
 from robust_core.estimators.sample import Sample
 from robust_core.progress import report
@@ -73,7 +73,7 @@ def detectability(result: Ranking) -> Detectability:
 
 def _least_visible_rise(sample: Sample, gap: Floats, spread: Floats) -> Floats:
     """The least rise in each pair's share of wins that alone would raise the alarm, by bisection."""
-    limit = max(OUTLIER_SIGMAS, -ndtri(FALSE_ALARM_RATE / 2 / len(gap))) ** 2
+    limit = alarm_level(len(gap))
 
     def stands_out(share: Floats, pairs: Mask) -> Mask:
         count = sample.count[pairs]

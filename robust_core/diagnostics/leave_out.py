@@ -96,6 +96,21 @@ class Panel:
             without.variance[cells] = 1 / (information[self.item[cells]] + PRIOR_INFORMATION)
         return scores, without
 
+    def dispersion(self, wins_a: Floats, wins_b: Floats) -> float:
+        """How many times more than independent votes would, the typical voter strays from the crowd.
+
+        Tastes and ranked ballots both raise it. No voter outweighs a typical one in this crowd's fit.
+        """
+        cast = self.per_voter(wins_a + wins_b)
+        if np.count_nonzero(cast) < 3:
+            return 1.0
+        say = np.minimum(np.median(cast[cast > 0]) / (cast + 1e-12), 1)[self.votes.voter]
+        scores, _ = self._fit(say * wins_a, say * wins_b, np.zeros(self.graph.n))
+        p = expit(self.graph.gaps(scores))[self.votes.pair]
+        strayed = np.bincount(self.voter, self.rows.net(wins_a * (1 - p) - wins_b * p) ** 2, self.n_voters)
+        by_chance = 2 * self.per_voter((wins_a + wins_b) * p * (1 - p))
+        return max(float(np.median(strayed[cast > 0] / by_chance[cast > 0])), 1.0)
+
     @cached_property
     def _anchored(self) -> Graph:
         """The graph with one more item, which the prior compares with every other."""

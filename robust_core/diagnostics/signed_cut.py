@@ -63,7 +63,8 @@ class SignedGraph:
         if hint is not None and self.is_witness(hint):
             yield Decision("the suggested cut", hint)
         outvoted = np.flatnonzero(self.item_margin <= 0)
-        for item in outvoted[np.argsort(-self.item_margin[outvoted], kind="stable")]:
+        honest = (self.adjacency[outvoted] > 0).sum(axis=1)  # the fewer, the likelier a rival exists
+        for item in outvoted[np.argsort(honest, kind="stable")]:
             yield Decision("a single item", np.arange(self.n) == item)
         n_parts, part = connected_components(self.adjacency > 0, directed=False)
         if n_parts > 1:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.diagnostics.wording import listed
 from robust_core.errors import InputError, require_number
 from robust_core.estimators.graph import Graph
+from robust_core.estimators.majority import FALSE_ALARM_RATE
 from robust_core.estimators.misfit import OUTLIER_SIGMAS
 from robust_core.estimators.sample import EVERY, Sample
 
@@ -77,7 +79,12 @@ def corruption_threshold(data: Comparisons, corrupted_mask: ArrayLike) -> Thresh
 
 def explained(sample: Sample, gaps: Floats, pairs: Ints | slice = EVERY) -> Mask:
     """Whether each of these pairs agrees with its gap in scores, within sampling noise or rounding."""
-    return sample.deviance(gaps, pairs) <= OUTLIER_SIGMAS**2
+    return sample.deviance(gaps, pairs) <= alarm_level(len(sample.wins))
+
+
+def alarm_level(n_pairs: int) -> float:
+    """The squared z-score that the worst of this many honest pairs rarely reaches."""
+    return max(OUTLIER_SIGMAS, -ndtri(FALSE_ALARM_RATE / 2 / n_pairs)) ** 2
 
 
 def log_weights(data: Comparisons, weights: Weights) -> Floats:

@@ -38,7 +38,8 @@ def weigh_voters(panel: Panel, misfit: float) -> pd.DataFrame:
     """
     wins_a, wins_b, _ = split_ties(panel.votes.wins_a, panel.votes.wins_b)
     aside = np.zeros(panel.n_voters, bool)
-    table = _judge(panel, wins_a, wins_b, misfit)
+    dispersion = panel.dispersion(wins_a, wins_b)
+    table = _judge(panel, wins_a, wins_b, misfit, dispersion)
     for _ in range(MAX_SET_ASIDE):
         flagged = table[~aside & (table.p_value <= FALSE_FLAG_RATE)]
         large = flagged[flagged.leverage > LARGE_VOTER].sort_values(
@@ -49,15 +50,15 @@ def weigh_voters(panel: Panel, misfit: float) -> pd.DataFrame:
         aside[large.index[0]] = True
         others = ~aside[panel.votes.voter]
         table = pd.concat(
-            [table[aside], _judge(panel, wins_a * others, wins_b * others, misfit)[~aside]]
+            [table[aside], _judge(panel, wins_a * others, wins_b * others, misfit, dispersion)[~aside]]
         ).sort_index()
     return table.drop(columns="leverage")
 
 
-def _judge(panel: Panel, wins_a: Floats, wins_b: Floats, misfit: float) -> pd.DataFrame:
+def _judge(panel: Panel, wins_a: Floats, wins_b: Floats, misfit: float, dispersion: float) -> pd.DataFrame:
     scores, without = panel.fit_without_each(wins_a, wins_b)
     gap = panel.graph.gaps(scores)[panel.votes.pair] + panel.rows.gaps(without.shift)
-    jury = _Jury(panel, wins_a, wins_b, without.variance, misfit)
+    jury = _Jury(panel, wins_a, wins_b, without.variance, misfit, dispersion)
     n_voters = np.count_nonzero(panel.per_voter(panel.votes.wins_a + panel.votes.wins_b))
 
     items = jury.tally(panel.to_cells.T.tocsr(), gap)
@@ -94,6 +95,7 @@ class _Jury:
     wins_b: Floats
     variance: Floats  # of each cell's score in the fit without its voter
     misfit: float
+    dispersion: float
 
     def by_voter(self, signs: Floats) -> csr_array:
         voter = self.panel.votes.voter
@@ -113,7 +115,7 @@ class _Jury:
         doubt = (pull @ self.panel.to_cells).power(2) @ self.variance
         if self.misfit:
             doubt += self.misfit**2 * (pull @ self.panel.to_pairs).power(2).sum(axis=1)
-        shrink = 1 + doubt / (included @ (count * p * q) + 1e-12)
+        shrink = self.dispersion * (1 + doubt / (included @ (count * p * q) + 1e-12))
         yes, no = successes.clip(0) / shrink, (trials - successes).clip(0) / shrink
         chance = (expected / (trials + 1e-12)).clip(1e-9, 1 - 1e-9)
         return _Tally(successes, trials, expected, _tail(yes, no, chance), _tail(no, yes, 1 - chance))

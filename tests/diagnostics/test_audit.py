@@ -76,3 +76,10 @@ def test_football_is_too_thin_to_call_clean(public_data):
     assert found["detectability"]["thin"]
     assert found["weakest_cut"]["pairs_needed"] == 1
     assert found["fragility"]["new_leaders"] not in ([], found["fragility"]["leaders"])
+
+
+def test_an_overruled_pair_does_not_pass_for_fragility(votes):
+    data = votes("A>B x40, B>A x10, B>C x30, C>B x20, A>C x27, C>A x23")
+    report = audit(data, "hmm", drop=[("A", "B")])
+    assert (report.leaderboard.index[0], report.plain.table.index[0]) == ("B", "A")
+    assert report.fragility.size == audit(data, "hmm").fragility.size > 1
