@@ -59,8 +59,11 @@ def _parse_column(column: Column) -> Floats:
 
 def _parse(text: str) -> tuple[float, float]:
     """The value if the decimal mark is a point, and if it is a comma; infinite where that is no number."""
+    whole, _, fraction = text.partition(".")
     if text.isdecimal():
         return float(text), float(text)
+    if whole.isdecimal() and fraction.isdecimal() and len(fraction) != 3:  # the usual case, made quick
+        return float(text), math.inf
     text = text.lower().replace("−", "-").replace("½", ".5")
     if text in MISSING:
         return math.nan, math.nan
