@@ -117,5 +117,5 @@ def _rival_shift(
         return None
     shifts = asked[np.unique(np.linspace(0, len(asked) - 1, SHIFTS_TRIED).round().astype(int))]
     support = explained(sample, gaps + direction * shifts[:, None], pairs).sum(axis=1)
-    needed = by_truth.sum() * (1 if data.exact else 1 - NOISE_SLACK)
-    return float(shifts[support.argmax()]) if support.max() >= needed else None
+    rivals = shifts[support >= by_truth.sum() * (1 if data.exact else 1 - NOISE_SLACK)]
+    return float(rivals[len(rivals) // 2]) if len(rivals) else None

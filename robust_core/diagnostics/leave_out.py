@@ -108,7 +108,7 @@ class Panel:
         scores, _ = self._fit(say * wins_a, say * wins_b, np.zeros(self.graph.n))
         p = expit(self.graph.gaps(scores))[self.votes.pair]
         strayed = np.bincount(self.voter, self.rows.net(wins_a * (1 - p) - wins_b * p) ** 2, self.n_voters)
-        by_chance = 2 * self.per_voter((wins_a + wins_b) * p * (1 - p))
+        by_chance = 2 * self.per_voter((wins_a + wins_b) * p * (1 - p)) + 1e-12
         return max(float(np.median(strayed[cast > 0] / by_chance[cast > 0])), 1.0)
 
     @cached_property

@@ -24,7 +24,7 @@ def round_robin(seed, n=4, games=3):
 def fewest_by_brute_force(data):
     """Try every set of votes, smallest first."""
     first, wins = leaders(rc.rank(data, "hmm").table), np.r_[data.wins_a, data.wins_b].astype(int)
-    for size in range(1, 6):
+    for size in range(1, wins.sum()):
         for chosen in set(combinations(np.repeat(np.arange(len(wins)), wins), size)):
             wins_a, wins_b = (wins - np.bincount(chosen, minlength=len(wins))).reshape(2, -1)
             kept = wins_a + wins_b > 0
