@@ -19,7 +19,7 @@ from robust_core.errors import InputError, choose, require_number
 from robust_core.estimators import METHODS
 from robust_core.evaluation import CONTENDERS, METRICS, evaluate
 from robust_core.simulation import simulate
-from robust_core.simulation.scenario import Fitted, require_ranking
+from robust_core.simulation.nature import Fitted, require_ranking
 
 PARAMETERS = dict.fromkeys(name for name in inspect.signature(simulate).parameters if name not in ("seed", "truth"))
 MAX_DRAWS = 10_000_000

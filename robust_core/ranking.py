@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from html import escape
 from typing import Any
 
@@ -13,7 +13,7 @@ from scipy.special import expit, ndtri
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.errors import InputError, choose
-from robust_core.estimators import METHODS
+from robust_core.estimators import METHODS, Method
 from robust_core.estimators.canonical import screen_canonically
 from robust_core.estimators.cycle_listing import Cycle, cycles_through, inconsistent_cycles
 from robust_core.estimators.cycles import CycleSearch
@@ -49,10 +49,7 @@ def rank(
         keep, drop: Pairs of item names to keep or to prune, whatever the method decides.
         options: The method's own; see `robust_core.estimators.lp.lp`.
     """
-    screen = choose("method", method, METHODS).screen
-    for name in options.keys() - _option_names(method):
-        known = ", ".join(_option_names(method)) or "none"
-        raise InputError(f"Method {method!r} has no option {name!r}. Its options are: {known}.")
+    screen = check_method(method, options).screen
     data = load(data, columns=columns)
     sample = Sample.of(data)
     if screen is None:
@@ -62,10 +59,13 @@ def rank(
     return _fit(data, sample, method, options, screening).overrule(keep, drop)
 
 
-@cache
-def _option_names(method: str) -> list[str]:
-    screen = METHODS[method].screen
-    return list(inspect.signature(screen).parameters)[1:] if screen else []
+def check_method(name: str, options: Mapping[str, Any]) -> Method:
+    """Look a method up, and refuse options that it does not have."""
+    method = choose("method", name, METHODS)
+    known = list(inspect.signature(method.screen).parameters)[1:] if method.screen and options else []
+    for option in options.keys() - known:
+        raise InputError(f"Method {name!r} has no option {option!r}. It has: {', '.join(known) or 'none'}.")
+    return method
 
 
 def _fit(
@@ -109,6 +109,11 @@ class Ranking:
     def x(self) -> Floats | None:
         """The LP's x(e), for method `lp`."""
         return self._screening.x
+
+    @property
+    def method_notes(self) -> tuple[str, ...]:
+        """The part of `notes` that the method itself had to say."""
+        return self._screening.notes
 
     @cached_property
     def weights(self) -> Floats:
@@ -183,7 +188,7 @@ class Ranking:
     @cached_property
     def notes(self) -> list[str]:
         """Plain sentences on what was assumed, skipped or left undecided."""
-        notes, unbounded = [*self.data.notes, *self._screening.notes], self._placed.unbounded
+        notes, unbounded = [*self.data.notes, *self.method_notes], self._placed.unbounded
         if METHODS[self.method].screen or self.pruned.any():
             notes.append(f"Pruned {self.pruned.sum():,} of {self.data.n_pairs:,} pairs.")
         if self.groups.any():

@@ -98,6 +98,15 @@ def spectral(graph: Graph, wins: Floats, losses: Floats, start: Floats | None = 
     return Solution(scores, False)
 
 
+def random_walk(graph: Graph, wins: Floats, losses: Floats, steps: int) -> Floats:
+    """ASR's weights after so many steps of its walk, from equal weights. `spectral` gives the limit."""
+    comparisons = graph.total(wins + losses)
+    weights = np.ones(graph.n)
+    for _ in range(steps):
+        weights = weights + graph.net(wins * weights[graph.b] - losses * weights[graph.a]) / comparisons
+    return weights / weights.sum()
+
+
 class Placed(NamedTuple):
     scores: Floats
     converged: bool

@@ -2,7 +2,8 @@
 
 from robust_core.simulation.attacks import ATTACKS
 from robust_core.simulation.graphs import GRAPHS, connectivity_threshold, default_density
-from robust_core.simulation.scenario import Scenario, simulate
+from robust_core.simulation.scenario import Scenario
+from robust_core.simulation.simulator import five_items, simulate
 from robust_core.simulation.weights import WEIGHTS
 
 __all__ = [
@@ -12,5 +13,5 @@ __all__ = [
     "Scenario",
     "connectivity_threshold",
     "default_density",
-    "simulate",
+    "five_items", "simulate",
 ]

@@ -1,0 +1,1 @@
+"""The app: a script for each page."""

@@ -1,0 +1,70 @@
+"""What surrounds every page."""
+
+import os
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+# Visitors share the cores, and the matrices are too small to gain from threads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+threadpool_limits(1)
+
+TRIANGLE = (
+    '<g stroke="#2a8fdd" stroke-width="2" fill="#2a8fdd"><path d="M4 20 12 5l8 15" fill="none"/>'
+    '<path d="M4 20h16" stroke="#e0531a" stroke-dasharray="3 2"/><circle cx="4" cy="20" r="2"/>'
+    '<circle cx="12" cy="5" r="2"/><circle cx="20" cy="20" r="2"/></g>'
+)
+ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">{TRIANGLE}</svg>'
+LOGO = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" width="128" height="24">{TRIANGLE}<text x="30" y="18" '
+    'font-family="Arial, sans-serif" font-size="16" font-weight="bold" fill="#2a8fdd">robust-rank</text></svg>'
+)
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4.4rem clamp(1rem, 2.5vw, 2.5rem) 2rem; max-width: 1500px; }
+[data-testid="stSidebarHeader"] { height: 2.4rem; margin-bottom: 0; }
+[data-testid="stSidebarUserContent"] { padding-bottom: 1rem; }
+[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
+[data-testid="stMainBlockContainer"] h1 { font-size: 1.7rem; padding: 0 0 0.5rem; }
+[data-stale="true"] { opacity: 1 !important; }
+.st-key-scoreboard table { width: 100%; font-variant-numeric: tabular-nums; }
+.st-key-scoreboard :is(td, th) { padding: 0.15rem 0.5rem; }
+</style>"""
+
+
+class Lesson(NamedTuple):
+    name: str
+    title: str
+
+    @property
+    def path(self) -> str:
+        return f"pages/lessons/{self.name}.py"
+
+
+LESSONS = [
+    Lesson("weights", "From comparisons to weights"),
+    Lesson("perfect_crime", "The perfect crime"),
+    Lesson("cycles", "Cycles as evidence"),
+    Lesson("algorithm", "Algorithm 1, step by step"),
+    Lesson("cut_majority", "A majority across every cut"),
+    Lesson("one_quarter", "The threshold at one quarter"),
+    Lesson("defences", "Where each defence fails"),
+]
+
+
+def set_up() -> None:
+    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=300)
+    st.html(STYLE)
+    st.logo(LOGO)
+
+
+def chart(figure: go.Figure, key: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, key=key, config={"displayModeBar": False}, **options)
+
+
+def explain(message: object, heading: str = "That did not work") -> None:
+    """A refusal. It may quote users' text, so it is not shown as Markdown."""
+    with st.container(border=True):
+        st.markdown(f":orange[**{heading}**]")
+        st.text(str(message))

@@ -1,0 +1,98 @@
+"""Estimates beside the truth."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.special import softmax
+
+from robust_core.comparisons import Floats
+from robust_core.evaluation import CONTENDERS, Outcome, evaluate
+from robust_core.simulation import Scenario
+from robust_core.views.style import GREY, HIGHLIGHT, axis, faded, figure, literal, mark
+
+
+def comparison(
+    scenario: Scenario,
+    outcomes: Mapping[str, Outcome] | None = None,
+    *,
+    shown: str = "consensus",
+    lit_items: Collection[int] = (),
+    other_draws: pd.DataFrame | None = None,
+    height: int = 490,
+) -> go.Figure:
+    """Each method's error, above true against estimated weights for HMM and the `shown` method.
+
+    `other_draws` is a sweep of the same setting; its errors are drawn as ticks beside this draw's.
+    """
+    if outcomes is None:
+        outcomes = {method: evaluate(scenario, method) for method in CONTENDERS}
+    errors = [outcome.metrics["error"] for outcome in outcomes.values()]
+    labels = [CONTENDERS[method] for method in outcomes]
+    traces: list[dict[str, Any]] = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "y": labels,
+            "x": errors,
+            "text": [f"{error:.3f}" for error in errors],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "marker": {"color": [mark(method).colour for method in outcomes]},
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+    ]
+    if other_draws is not None:
+        errors += other_draws.error.dropna().tolist()
+        ticks = {"symbol": "line-ns", "size": 12, "line": {"width": 1.5, "color": faded(GREY, 0.7)}}
+        y = other_draws.method.map(CONTENDERS)
+        traces.append({"x": other_draws.error, "y": y, "mode": "markers", "marker": ticks, "name": "Other draws"})
+
+    true, names = scenario.weights, [literal(name) for name in scenario.data.items]
+    on_scatter = {"xaxis": "x2", "yaxis": "y2", "mode": "markers"}
+    ends, lit = [true.min(), true.max()], list(lit_items)
+    diagonal = {"x": ends, "y": ends, "mode": "lines", "line": {"color": GREY, "width": 1}}
+    traces.append(on_scatter | diagonal | {"hoverinfo": "skip", "showlegend": False})
+    for method in (method for method in dict.fromkeys(["hmm", shown]) if method in outcomes):
+        weights, look = softmax(outcomes[method].scores), mark(method)
+        if lit and method == shown:
+            halo = {"x": true[lit], "y": weights[lit], "marker": {"color": HIGHLIGHT, "size": 17}}
+            traces.append(on_scatter | halo | {"hoverinfo": "skip", "showlegend": False})
+        points = {
+            "x": true,
+            "y": weights,
+            "name": CONTENDERS[method],
+            "text": names,
+            "marker": {"color": look.colour, "symbol": look.symbol, "size": 7 if len(true) <= 120 else 4},
+            "unselected": {"marker": {"opacity": 1}},
+            "hovertemplate": "%{text}<br>true %{x:.3g}, estimated %{y:.3g}",
+        }
+        traces.append(on_scatter | points)
+
+    log = {"type": "log", "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1, "tickformat": ".1~g", "fixedrange": True}
+    return figure(
+        traces,
+        height,
+        xaxis={"range": [0, max(0.1, *errors) * 1.2], "visible": False, "fixedrange": True},
+        yaxis={"domain": [0.67, 1], "autorange": "reversed", "fixedrange": True, "dtick": 1},
+        xaxis2=axis("True weight", anchor="y2", **log),
+        yaxis2=axis("Estimated weight", domain=[0, 0.57], anchor="x2", **log),
+        legend={"orientation": "h", "x": 0, "y": 0.57, "yanchor": "bottom"},
+        title={"text": "Error: L1 distance from the true weights", "font": {"size": 14}, "x": 0},
+    )
+
+
+def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Floats], height: int = 300) -> go.Figure:
+    """True weights beside each method's."""
+    x = [literal(name) for name in names]
+    hollow = {"color": faded(GREY, 0.25), "line": {"color": GREY, "width": 1.5}}
+    traces = [{"type": "bar", "x": x, "y": truth, "name": "True", "marker": hollow}]
+    for method, weights in estimates.items():
+        look = {"color": mark(method).colour}
+        traces.append({"type": "bar", "x": x, "y": weights, "name": CONTENDERS[method], "marker": look})
+    return figure(
+        traces, height, xaxis=axis("Item", type="category", fixedrange=True), yaxis=axis("Weight", fixedrange=True)
+    )

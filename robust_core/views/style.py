@@ -1,0 +1,87 @@
+"""One colour for each idea, each backed by a dash or a shape, and legible on light and dark."""
+
+import html
+import math
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+
+GREY = "#8a8f9c"
+HIGHLIGHT = "#f0c419"
+BLUE, VERMILION, ORANGE, PURPLE = "#2a8fdd", "#e0531a", "#d99400", "#cc79a7"  # after Okabe and Ito
+
+
+class Stroke(NamedTuple):
+    label: str
+    colour: str
+    width: float
+    dashes: tuple[int, ...] = ()
+
+
+EDGES = {
+    "honest": Stroke("Honest", GREY, 1),
+    "kept": Stroke("Kept", GREY, 1),
+    "caught": Stroke("Corrupted, pruned", BLUE, 2.4, (8, 5)),
+    "pruned": Stroke("Pruned", BLUE, 2.4, (8, 5)),
+    "missed": Stroke("Corrupted, missed", VERMILION, 3),
+    "corrupted": Stroke("Corrupted", VERMILION, 3),
+    "wronged": Stroke("Honest, pruned", ORANGE, 3, (1, 6)),
+    "deleted": Stroke("Deleted", PURPLE, 1.6, (12, 5, 1, 5)),
+}
+
+
+class Mark(NamedTuple):
+    colour: str
+    symbol: str
+    dash: str
+
+
+_MARKS = {
+    "asr": Mark("#b08a5a", "triangle-up", "dot"),
+    "hmm": Mark("#cc6677", "x", "dash"),
+    "lp": Mark("#8877dd", "square", "longdash"),
+    "majority": Mark("#3fb1c4", "diamond", "dashdot"),
+    "consensus": Mark("#16a06b", "circle", "solid"),
+    "oracle": Mark(GREY, "star", "dot"),
+}
+
+
+def mark(method: str) -> Mark:
+    return _MARKS.get(method, Mark("#999933", "hexagon", "solid"))
+
+
+def faded(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
+def literal(text: str) -> str:
+    """Users' text, which Plotly would otherwise read as markup or as LaTeX."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def number(value: float) -> str:
+    """Three significant figures, without an exponent where people would not write one."""
+    if math.isinf(value):
+        return "∞"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
+_AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True}
+_TEMPLATE = go.layout.Template(layout={"font": {"color": "#757a87", "size": 13}, "xaxis": _AXIS, "yaxis": _AXIS})
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    base = {
+        "template": _TEMPLATE,
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    return go.Figure(traces, base | layout)
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 6}, **settings}
