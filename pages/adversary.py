@@ -60,21 +60,30 @@ left, right = st.columns([5, 4], gap="medium")
 with right:
     with st.container(border=True):
         state.setdefault("first", game.target)
-        state.setdefault("second", int(np.argmax(np.where(np.arange(len(ITEMS)) == game.target, -np.inf, results["hmm"].scores))))
+        state.setdefault(
+            "second",
+            int(np.argmax(np.where(np.arange(len(ITEMS)) == game.target, -np.inf, results["hmm"].scores))),
+        )
         names = st.columns(2)
         first = names[0].selectbox("Item", range(len(ITEMS)), format_func=ITEMS.__getitem__, key="first")
         second = names[1].selectbox("Against", range(len(ITEMS)), format_func=ITEMS.__getitem__, key="second")
         wins = game.wins.get((min(first, second), max(first, second)))
         state.wins = VOTES // 2 if wins is None else wins if first < second else VOTES - wins
         st.slider(
-            f"{ITEMS[first]}'s wins over {ITEMS[second]}, out of {VOTES}" + " (not compared: move to add the pair)" * (wins is None),
+            f"{ITEMS[first]}'s wins over {ITEMS[second]}, out of {VOTES}"
+            + " (not compared: move to add the pair)" * (wins is None),
             0,
             VOTES,
             key="wins",
             on_change=lambda: change(lambda: game.play(first, second, state.wins)),
         )
         with st.container(horizontal=True):
-            st.button("Delete pair", disabled=wins is None, on_click=change, args=(lambda: game.play(first, second, None),))
+            st.button(
+                "Delete pair",
+                disabled=wins is None,
+                on_click=change,
+                args=(lambda: game.play(first, second, None),),
+            )
             st.button("Undo", disabled=not game.moves, on_click=change, args=(game.undo,))
             st.button("New board", on_click=deal)
         if message := state.pop("refusal", None):
@@ -89,7 +98,10 @@ with right:
     with st.container(key="scoreboard"):
         st.markdown("\n".join([f"| Method | {target}'s place | Pairs pruned | |", "|:--|--:|--:|:--|", *rows]))
     against = address["against"]
-    chart(views.weight_bars(ITEMS, rc.rank(honest, "hmm").weights, {against: results[against].weights}, 210), "weights")
+    chart(
+        views.weight_bars(ITEMS, rc.rank(honest, "hmm").weights, {against: results[against].weights}, 210),
+        "weights",
+    )
 
 with left:
     address.buttons("against", "Playing against", labels(METHODS), label_visibility="collapsed")
@@ -113,7 +125,15 @@ with left:
 with st.expander("Budget, saving and opening"):
     budget, save, load = st.columns(3, gap="large")
     state.budget = game.budget
-    budget.slider("Pairs you may touch", 1, MAX_BUDGET, key="budget", on_change=lambda: change(lambda: game.with_budget(state.budget)))
+    budget.slider(
+        "Pairs you may touch",
+        1,
+        MAX_BUDGET,
+        key="budget",
+        on_change=lambda: change(lambda: game.with_budget(state.budget)),
+    )
     save.caption("This page's address holds the whole game, so copying it saves it too.")
-    save.download_button("Save as a file", game.to_json(), "robust-rank-game.json", "application/json", on_click="ignore")
+    save.download_button(
+        "Save as a file", game.to_json(), "robust-rank-game.json", "application/json", on_click="ignore"
+    )
     load.file_uploader("Open a saved game", key="saved_game", on_change=open_file, max_upload_size=1)

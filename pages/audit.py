@@ -1,5 +1,7 @@
 """Rank your own comparisons, and see how far the ranking can be trusted."""
 
+from typing import Any
+
 import streamlit as st
 
 import robust_core as rc
@@ -14,7 +16,11 @@ from robust_core.views.ranking_figures import SCALES
 
 address = Address(
     "audit",
-    {"data": one_of("rigged", sources.TITLES), "method": one_of("consensus", METHODS), "scale": one_of("score", SCALES)},
+    {
+        "data": one_of("rigged", sources.TITLES),
+        "method": one_of("consensus", METHODS),
+        "scale": one_of("score", SCALES),
+    },
 )
 st.title("Audit your comparisons", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -50,7 +56,7 @@ if upload:
 
 choices = remember("choices", sources.identity(name), audit_tabs.Choices)
 key = (sources.identity(name), method, *choices.left_out)
-options = {"seconds": 20} if method == "lp" else {}
+options: dict[str, Any] = {"seconds": 20} if method == "lp" else {}
 try:
     with working():
         unedited = remember("ranking", key, lambda: rc.rank(data.without_voters(choices.left_out), method, **options))
@@ -66,4 +72,8 @@ except rc.InputError as refusal:
     st.button("Undo my changes", on_click=choices.clear)
     st.stop()
 
-st.page_link(setting.PLAYGROUND, label="Attack this data in the Playground →", query_params=setting.playground_query(data=name, shown="consensus"))
+st.page_link(
+    setting.PLAYGROUND,
+    label="Attack this data in the Playground →",
+    query_params=setting.playground_query(data=name, shown="consensus"),
+)

@@ -66,7 +66,13 @@ except rc.InputError as refusal:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     address.pick("metric", "Measure", METRICS | {USUAL: f"Usual: {METRICS[design.metric]}"}, width=280)
     average = address.buttons("average", "Average", {"mean": "Mean", "median": "Median"})
-    method = st.selectbox("Method to look into", study.methods, format_func=CONTENDERS.get, width=180)
+    method = st.selectbox(
+        "Method to look into",
+        study.methods,
+        study.methods.index("lp") if "lp" in study.methods else 0,
+        format_func=CONTENDERS.__getitem__,
+        width=180,
+    )
 metric = design.metric if address["metric"] == USUAL else address["metric"]
 was_running = job.running
 
@@ -100,7 +106,10 @@ def results() -> None:
         figure = views.curves(table, design.x, metric, average=average, panel=design.second)
     chart(figure, "curves")
     if len(failures := table.failure[table.failure != ""]):
-        explain(failures.iloc[0], f"{len(failures):,} of {len(table):,} runs failed. They are in the table; the first:")
+        explain(
+            failures.iloc[0],
+            f"{len(failures):,} of {len(table):,} runs failed. They are in the table; the first:",
+        )
     if was_running:
         return
 
@@ -110,7 +119,12 @@ def results() -> None:
         "Shaded bands hold the middle half of the trials. " * (not design.heat)
         + f"Below is each trial of {CONTENDERS[method]}: click one to open that very draw in the Playground."
     )
-    dots = chart(views.trial_dots(table, design.x, metric, method=method), "trials", on_select="rerun", selection_mode="points")
+    dots = chart(
+        views.trial_dots(table, design.x, metric, method=method),
+        "trials",
+        on_select="rerun",
+        selection_mode="points",
+    )
     if dots.selection.points:
         open_trial(table.loc[dots.selection.points[0]["customdata"]])
     with st.container(horizontal=True):

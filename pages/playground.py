@@ -1,6 +1,7 @@
 """Move the parameters, and watch the corrupted graph and each method's error."""
 
 import time
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -121,7 +122,9 @@ with right:
         views.comparison(scenario, outcomes, shown=shown, lit_items=lit.items, other_draws=others, height=440),
         "comparison",
         selection_mode="points",
-        on_select=lambda: focus_on([point["point_index"] for point in st.session_state.comparison.selection.points[:1]]),
+        on_select=lambda: focus_on(
+            [point["point_index"] for point in st.session_state.comparison.selection.points[:1]]
+        ),
     )
     scoreboard(outcomes)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
@@ -136,10 +139,8 @@ if lp_refusal:
 # Everything below may be slow, and runs with the page already drawn.
 if lp_pending or (address["many"] and not many_ready):
     with working(status):
-        try:
+        with suppress(rc.InputError):  # remembered, and shown by the rerun
             remember("lp", lp_key, lambda: evaluate(scenario, "lp", lp_options))
-        except rc.InputError:
-            pass  # remembered, and shown by the rerun
         if address["many"] and not lp_pending:
             remember("others", lp_key, other_draws)
     st.rerun()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from robust_core.comparisons import Comparisons as Comparisons
-    from robust_core.diagnostics import audit as audit
+    from robust_core.diagnostics.audit import audit as audit
     from robust_core.errors import InputError as InputError
     from robust_core.experiments import sweep as sweep
     from robust_core.ranking import Ranking as Ranking

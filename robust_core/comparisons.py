@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Pair = tuple[str, str]
+
+
+def sum_by(index: Ints, values: Floats | Mask, size: int = 0) -> Floats:
+    return np.bincount(index, values, size).astype(float, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +79,7 @@ class Comparisons:
         wins_b = np.where(a_first, wins_second, wins_first)
         n = len(items)
         keys, pair = _number_distinct(np.minimum(first, second) * n + np.maximum(first, second), n * n)
-        total_a, total_b = np.bincount(pair, wins_a), np.bincount(pair, wins_b)
+        total_a, total_b = sum_by(pair, wins_a), sum_by(pair, wins_b)
         if exact:
             total_a, total_b = total_a / (total_a + total_b), total_b / (total_a + total_b)
         votes = None
@@ -105,16 +110,25 @@ class Comparisons:
     def names(self) -> pd.Index:
         return pd.Index(self.items, name="item")
 
-    def find_pairs(self, pairs: Iterable[tuple[str, str]]) -> Ints:
-        """The row of each named pair, whichever way round it is given."""
-        pairs = list(pairs)
+    def _rows(self, pairs: Sequence[Pair]) -> Ints:
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+            raise InputError('Give pairs as a list of two names each, such as [("A", "B")].')
         ends = self.names.get_indexer(pd.Index([str(item) for pair in pairs for item in pair]))
         low, high = np.sort(ends.reshape(-1, 2), axis=1).T
-        rows = pd.Index(self.a * self.n_items + self.b).get_indexer(pd.Index(low * self.n_items + high))
-        if (rows < 0).any():
-            first, second = pairs[np.argmin(rows)]
+        keys, wanted = self.a * self.n_items + self.b, low * self.n_items + high
+        rows = np.minimum(np.searchsorted(keys, wanted), self.n_pairs - 1)
+        return np.where(keys[rows] == wanted, rows, -1)
+
+    def find_pairs(self, pairs: Sequence[Pair]) -> Ints:
+        """The row of each named pair, whichever way round it is given."""
+        if ((rows := self._rows(pairs)) < 0).any():
+            first, second = pairs[int(rows.argmin())]
             raise InputError(f"{first!r} and {second!r} were never compared.")
         return rows
+
+    def compared(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """Those of the named pairs that this data holds."""
+        return [pair for pair, row in zip(pairs, self._rows(pairs), strict=True) if row >= 0]
 
     def without_voters(self, voters: Iterable[str]) -> "Comparisons":
         """The same data less every vote of these voters. The items stay, in the same order."""
@@ -142,8 +156,8 @@ class Comparisons:
             self,
             a=self.a[kept],
             b=self.b[kept],
-            wins_a=np.bincount(pair, left.wins_a),
-            wins_b=np.bincount(pair, left.wins_b),
+            wins_a=sum_by(pair, left.wins_a),
+            wins_b=sum_by(pair, left.wins_b),
             votes=left,
             notes=(*self.notes, f"Left out every vote of: {', '.join(voters)}."),
         )

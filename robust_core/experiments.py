@@ -106,7 +106,9 @@ class Study:
         rows = []
         for method in self.methods:
             try:
-                rows.append(self._row(settings, trial, method, evaluate(scenario, method, self.options.get(method)).metrics))
+                rows.append(
+                    self._row(settings, trial, method, evaluate(scenario, method, self.options.get(method)).metrics)
+                )
             except Exception as failure:  # reported in its row, so the other methods still count
                 rows.append(self._row(settings, trial, method, failure))
         return rows

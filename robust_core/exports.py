@@ -13,7 +13,7 @@ FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
 def to_csv(table: pd.DataFrame) -> str:
     """CSV in which no text can run as a spreadsheet formula: such text gains a leading apostrophe."""
     text = table.select_dtypes(["object", "string"])
-    guarded = {name: text[name].astype(object).str.replace(FORMULA_START, "'", regex=True) for name in text}
+    guarded = {str(name): text[name].astype(object).str.replace(FORMULA_START, "'", regex=True) for name in text}
     return table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
 
 

@@ -33,8 +33,10 @@ class Game:
     moves: tuple[Entry, ...] = ()
 
     @classmethod
-    def deal(cls, seed: int = 0, budget: int = 3) -> "Game":
-        data = simulate(n=len(ITEMS), p=0.7, L=VOTES, gamma=0, seed=seed, weights="skewed", skew=5).data
+    def deal(cls, seed: int = 0, budget: int = 2) -> "Game":
+        data = simulate(
+            n=len(ITEMS), p=0.7, L=VOTES, gamma=0, seed=seed, graph="regular", weights="skewed", skew=4
+        ).data
         board = zip(data.a.tolist(), data.b.tolist(), data.wins_a.astype(int).tolist(), strict=True)
         return cls(tuple(board), int(np.argsort(rank(data, "hmm").scores)[len(ITEMS) // 2 - 1]), budget)
 

@@ -17,7 +17,9 @@ def densities(n: int) -> list[float]:
     """From the connectivity threshold to 1 in even ratios, and the paper's density."""
     lowest = math.ceil(connectivity_threshold(n) * 1000) / 1000
     steps = {float(f"{p:.2g}") for p in np.geomspace(lowest, 1, 25)[1:]}
-    return sorted({lowest, default_density(n)} | {p for p in steps if p > lowest and abs(p / default_density(n) - 1) > 0.02})
+    return sorted(
+        {lowest, default_density(n)} | {p for p in steps if p > lowest and abs(p / default_density(n) - 1) > 0.02}
+    )
 
 
 class Preset(NamedTuple):
@@ -45,7 +47,7 @@ PRESETS = {
     "breaks": Preset(
         "Where the LP breaks",
         "Some items now have more lies than honest pairs. The LP sides with the lies; switch the pruning to Consensus.",
-        {"gamma": 0.2},
+        {"gamma": 0.2, "seed": 2},
     ),
     "sparse_cut": Preset(
         "A sparse cut",

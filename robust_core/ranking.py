@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Pair
 from robust_core.errors import InputError, choose
 from robust_core.estimators import METHODS, Method
 from robust_core.estimators.canonical import screen_canonically
@@ -20,7 +20,7 @@ from robust_core.estimators.cycles import CycleSearch
 from robust_core.estimators.intervals import standard_errors
 from robust_core.estimators.lp import cycle_search
 from robust_core.estimators.plain import Placed, place, spectral
-from robust_core.estimators.pruning import plain_trial, weighted_counts
+from robust_core.estimators.pruning import farthest, plain_trial, rival_places, weighted_counts
 from robust_core.estimators.sample import Sample, Screening
 from robust_core.reading import Source, load
 
@@ -29,7 +29,7 @@ FINAL_CAP = 25  # no pair counts for more than this many times the upper quartil
 TIED = 1e-8
 Z_95 = float(ndtri(0.975))
 
-Pairs = Iterable[tuple[str, str]]
+Pairs = Iterable[Pair]
 
 
 def rank(
@@ -53,10 +53,13 @@ def rank(
     data = load(data, columns=columns)
     sample = Sample.of(data)
     if screen is None:
-        screening = Screening(np.zeros(data.n_pairs, bool))
-    else:
-        screening = screen_canonically(partial(screen, **options), sample)
-    return _fit(data, sample, method, options, screening).overrule(keep, drop)
+        return _fit(data, sample, method, options, Screening(np.zeros(data.n_pairs, bool))).overrule(keep, drop)
+    screening = screen_canonically(partial(screen, **options), sample)
+    result = _fit(data, sample, method, options, screening)
+    elsewhere = rival_places(sample, result.scores, screening.pruned, screening.links)
+    if screening.elsewhere is not None:
+        elsewhere = farthest(elsewhere, screening.elsewhere)
+    return replace(result, _screening=replace(screening, elsewhere=elsewhere)).overrule(keep, drop)
 
 
 def check_method(name: str, options: Mapping[str, Any]) -> Method:
@@ -68,17 +71,16 @@ def check_method(name: str, options: Mapping[str, Any]) -> Method:
     return method
 
 
-def _fit(
-    data: Comparisons, sample: Sample, method: str, options: Mapping[str, Any], screening: Screening
-) -> "Ranking":
+def _fit(data: Comparisons, sample: Sample, method: str, options: Mapping[str, Any], screening: Screening) -> "Ranking":
     gap = np.zeros(data.n_pairs) if screening.scores is None else sample.graph.gaps(screening.scores)
     say = np.ones(data.n_pairs)
     if METHODS[method].caps_counts:
         quartile = 3 * (data.n_pairs - 1) // 4
         say = sample.say(gap, screening.misfit, FINAL_CAP * np.partition(sample.count, quartile)[quartile])
     fitted = ~screening.pruned
-    fitted[screening.held] = True
-    wins, losses = weighted_counts(sample, say, gap, screening.held)
+    held = screening.links[screening.pruned[screening.links]]
+    fitted[held] = True
+    wins, losses = weighted_counts(sample, say, gap, held)
     graph = sample.graph.subset(fitted)
     placed = place(METHODS[method].solver, graph, wins[fitted], losses[fitted], screening.scores)
     return Ranking(data, method, options, sample, screening, placed, say * fitted, graph.groups)
@@ -96,6 +98,8 @@ class Ranking:
     _placed: Placed
     _say: Floats
     groups: Ints
+    _kept: Sequence[Pair] = ()
+    _dropped: Sequence[Pair] = ()
 
     @property
     def scores(self) -> Floats:
@@ -146,9 +150,7 @@ class Ranking:
 
     @cached_property
     def status(self) -> np.ndarray:
-        return np.where(
-            self._elsewhere != 0, "contested", np.where(self._placed.unbounded, "unbounded", "ok")
-        )
+        return np.where(self._elsewhere != 0, "contested", np.where(self._placed.unbounded, "unbounded", "ok"))
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
@@ -202,9 +204,7 @@ class Ranking:
                 "come from the prior alone: half a loss, shared among the one-way pairs."
             )
         if self._elsewhere.any():
-            notes.append(
-                f"Contested: {self._name(self._elsewhere != 0)}. The data supports another place too."
-            )
+            notes.append(f"Contested: {self._name(self._elsewhere != 0)}. The data supports another place too.")
         if self.misfit >= 0.005:
             notes.append(
                 f"Pairs stray from the model by about {self.misfit:.2f} in log-odds beyond sampling noise. "
@@ -221,9 +221,9 @@ class Ranking:
     @cached_property
     def _cycle_search(self) -> CycleSearch:
         shared = inspect.signature(cycle_search).parameters
-        return cycle_search(self.sample, **{name: self.options[name] for name in self.options if name in shared})[0]
+        return cycle_search(self.sample, **{name: self.options[name] for name in self.options if name in shared})
 
-    def cycles(self, through: tuple[str, str] | None = None, limit: int = 12) -> list[Cycle]:
+    def cycles(self, through: Pair | None = None, limit: int = 12) -> list[Cycle]:
         """A sample of the inconsistent cycles, worst first; or short cycles of any kind `through` a pair."""
         if through is None:
             return inconsistent_cycles(self._cycle_search, self.data.items)[:limit]
@@ -234,17 +234,22 @@ class Ranking:
         keep, drop = list(keep), list(drop)
         if not keep and not drop:
             return self
-        pruned, held = self.pruned.copy(), self._screening.held
+        pruned, links = self.pruned.copy(), self._screening.links
         pruned[self.data.find_pairs(keep)], pruned[self.data.find_pairs(drop)] = False, True
         if pruned.all():
             raise InputError("With every pair pruned there is nothing left to compare.")
         notes = (*self._screening.notes, f"Overruled by hand: {len(keep):,} kept and {len(drop):,} pruned.")
-        screening = replace(self._screening, pruned=pruned, held=held[pruned[held]], notes=notes)
-        return _fit(self.data, self.sample, self.method, self.options, screening)
+        screening = replace(self._screening, pruned=pruned, links=links[self.pruned[links]], notes=notes)
+        result = _fit(self.data, self.sample, self.method, self.options, screening)
+        dropped = [pair for pair in self._dropped if pair not in keep and pair[::-1] not in keep]
+        return replace(result, _kept=[*self._kept, *keep], _dropped=[*dropped, *drop])
 
     def refit(self, data: Comparisons) -> "Ranking":
-        """Rank other data by the same method and options."""
-        return rank(data, self.method, **self.options)
+        """Rank other data by the same method and options, with the same pairs overruled."""
+        result = rank(data, self.method, **self.options)
+        if not self._kept and not self._dropped:
+            return result
+        return result.overrule(data.compared(self._kept), data.compared(self._dropped))
 
     def __repr__(self) -> str:
         return "\n".join([self.table.to_string(max_rows=60), *self.notes])

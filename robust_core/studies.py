@@ -34,13 +34,24 @@ class Design(NamedTuple):
         imports = ["import math", "", "import robust_core as rc", "from robust_core import views"]
         imports += ["from robust_core.reading.catalogue import fetch"] * load.startswith("fetch(")
         imports += ["from robust_core.simulation.samples import SAMPLES"] * load.startswith("SAMPLES")
-        return "\n".join([*imports, "", "table = rc.sweep(", *arguments, ")", f"figure = views.{figure}, average={average!r})"])
+        return "\n".join(
+            [
+                *imports,
+                "",
+                "table = rc.sweep(",
+                *arguments,
+                ")",
+                f"figure = views.{figure}, average={average!r})",
+            ]
+        )
 
 
 def _against_the_paper(table: pd.DataFrame) -> str:
     mean = table.pivot_table("error", "gamma", "method")
     first, last, plain = mean.index[0], mean.index[-1], mean[["asr", "hmm"]].min(axis=1)
-    verdict = "As the paper says" if plain[last] > plain[first] and mean.lp[first] < plain[first] else "Unlike the paper"
+    verdict = (
+        "As the paper says" if plain[last] > plain[first] and mean.lp[first] < plain[first] else "Unlike the paper"
+    )
     worse = mean.index[mean.lp > plain]
     later = (
         f"The paper does not mention that from γ = {worse[0]:g} its mean error is worse than no defence"
@@ -112,7 +123,11 @@ STUDIES = {
     "samples": Design(
         "Error against L",
         "What do more comparisons buy when a tenth of the pairs lie?",
-        {"L": [3, 10, 30, 100, 300, 1000, 3000, 10_000, 100_000], "trials": 30, "methods": ["hmm", "lp", "consensus", "oracle"]},
+        {
+            "L": [3, 10, 30, 100, 300, 1000, 3000, 10_000, 100_000],
+            "trials": 30,
+            "methods": ["hmm", "lp", "consensus", "oracle"],
+        },
         "L",
         reading=_slope,
     ),

@@ -1,6 +1,7 @@
 """Lesson: Algorithm 1, stepped forward and back on one graph."""
 
 import inspect
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -18,8 +19,15 @@ from robust_core.evaluation import theorem_3_bound
 from robust_core.views.graph_view import draw, scenario_places
 from robust_core.views.style import number
 
-SETTING = {"n": 10, "p": 0.6, "gamma": 0.12, "seed": 0}
-STEPS = ["Find the cycles", "Solve the LP", "Apply the threshold", "Prune", "Walk at random", "Read off the weights"]
+SETTING: dict[str, Any] = {"n": 10, "p": 0.6, "gamma": 0.12, "seed": 0}
+STEPS = [
+    "Find the cycles",
+    "Solve the LP",
+    "Apply the threshold",
+    "Prune",
+    "Walk at random",
+    "Read off the weights",
+]
 
 page = LessonPage(
     "algorithm",
@@ -32,13 +40,19 @@ data, result = scenario.data, rc.rank(scenario.data, "lp")
 assert result.x is not None
 length, threshold, budget = paper_constants(data.n_items, data.n_pairs)
 skew, epsilon, bound = theorem_3_bound(scenario)
-drawing = {"places": scenario_places(scenario), "height": 380}
+drawing: dict[str, Any] = {"places": scenario_places(scenario), "height": 380}
 graph_place = page.picture.container()
 
 with page.controls:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("← Back", disabled=step == 1, on_click=address.update, kwargs={"step": step - 1})
-        st.button("Forward →", type="primary", disabled=step == len(STEPS), on_click=address.update, kwargs={"step": step + 1})
+        st.button(
+            "Forward →",
+            type="primary",
+            disabled=step == len(STEPS),
+            on_click=address.update,
+            kwargs={"step": step + 1},
+        )
         st.markdown(f"**Step {step} of {len(STEPS)}: {STEPS[step - 1]}**")
     if step == 1:
         st.markdown(f"Test each cycle of up to {length} pairs. A product of odds too far from 1 proves a lie on it.")
@@ -46,12 +60,13 @@ with page.controls:
             lit = choose_cycle(result.cycles(), "Inconsistent cycles, worst first", none="None was found.")
         drawing |= {"lit_pairs": lit, "lit_label": "Chosen cycle"}
     if step in (2, 3):
-        drawing["edge_labels"] = [number(x) if x else "" for x in result.x]
+        drawing["edge_labels"] = [f"x = {number(x)}" if x else "" for x in result.x]
     if step == 2:
         st.markdown(
             "Give each pair a blame $x(e)$ from 0 to 1, so that every inconsistent cycle carries at least 1 and the "
             f"total is as small as can be. Here the total is {number(result.x.sum())}. Unmarked pairs get none."
         )
+        drawing |= {"lit_pairs": np.flatnonzero(result.x), "lit_label": "Blamed"}
         page.picture.caption("The paper's Figure 3, as code:")
         page.picture.code(inspect.getsource(plain_lp.solve_figure_3))
     if step == 3:
@@ -64,13 +79,20 @@ with page.controls:
         drawing |= {"pruned": result.pruned, "corrupted": scenario.is_corrupted}
     if step == 4:
         caught = np.sum(result.pruned & scenario.is_corrupted)
-        st.markdown(f"Now peek at the truth: {scenario.is_corrupted.sum()} pairs were corrupted, and {caught} are gone.")
+        st.markdown(
+            f"Now peek at the truth: {scenario.is_corrupted.sum()} pairs were corrupted, and {caught} are gone."
+        )
     if step == 5:
         st.markdown(
             "A walker picks one of its item's remaining comparisons and moves to the winner. Its time at each item, "
             "over that item's number of comparisons, settles on the weights. This is Accelerated Spectral Ranking."
         )
-        walked = random_walk(result.sample.graph, data.wins_a * ~result.pruned, data.wins_b * ~result.pruned, address.slider("walk", "Steps walked"))
+        walked = random_walk(
+            result.sample.graph,
+            data.wins_a * ~result.pruned,
+            data.wins_b * ~result.pruned,
+            address.slider("walk", "Steps walked"),
+        )
         drawing["scores"] = walked
         with page.picture:
             chart(views.weight_bars(data.items, scenario.weights, {"lp": walked}, 260), "weights")
@@ -78,12 +100,15 @@ with page.controls:
         plain = rc.rank(data, "asr")
         st.markdown(
             f"The error is **{scenario.error(result.scores):.3f}**, against {scenario.error(plain.scores):.3f} with no "
-            rf"pruning. Theorem 3 promises at most $c\,b^2 \ln b \sqrt{{\ln n / L}}$. With this skew of $b$ = {skew:.0f} "
-            f"that is **{number(bound)}** times $c$, though no error can exceed 2: it gives the rate in $L$, not a size."
+            rf"pruning. Theorem 3 allows $c\,b^2 \ln b \sqrt{{\ln n / L}}$. With this skew of $b$ = {skew:.0f} "
+            f"that is **{number(bound)}** times $c$, though no error can exceed 2: it gives only the rate in $L$."
         )
         drawing["scores"] = result.scores
         with page.picture:
-            chart(views.weight_bars(data.items, scenario.weights, {"asr": plain.weights, "lp": result.weights}, 260), "weights")
+            chart(
+                views.weight_bars(data.items, scenario.weights, {"asr": plain.weights, "lp": result.weights}, 260),
+                "weights",
+            )
 
 with graph_place:
     show_graph(draw(data, **drawing))

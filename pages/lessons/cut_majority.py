@@ -1,6 +1,7 @@
 """Lesson: Theorem 1, and the sparse cut of Figure 2."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
@@ -11,7 +12,7 @@ from pages.widgets.lesson import LessonPage
 from robust_core import views
 from robust_core.diagnostics import identifiability, weakest_cut
 
-SETTING = {"n": 50, "p": 0.3, "L": math.inf, "graph": "communities", "seed": 0}
+SETTING: dict[str, Any] = {"n": 50, "p": 0.3, "L": math.inf, "graph": "communities", "seed": 0}
 
 page = LessonPage(
     "cut_majority",

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -13,7 +14,7 @@ from pages.widgets.lesson import LessonPage
 from robust_core.views.graph_view import draw
 from robust_core.views.style import number
 
-SETTING = {"n": 5, "p": 0.9, "L": math.inf, "seed": 2}
+SETTING: dict[str, Any] = {"n": 5, "p": 0.9, "L": math.inf, "seed": 2}
 
 page = LessonPage(
     "cycles",
@@ -21,7 +22,9 @@ page = LessonPage(
     r"""
 The **odds** that $u$ beats $v$ are $w_u / w_v$. Walk around a loop and multiply them, and every weight cancels:
 
-$$\frac{w_1}{w_2} \times \frac{w_2}{w_3} \times \frac{w_3}{w_1} = 1$$
+$$
+\frac{w_1}{w_2} \times \frac{w_2}{w_3} \times \frac{w_3}{w_1} = 1
+$$
 
 So a cycle whose product is not 1 must hold a lie, whatever the weights are. With finite $L$ it only has to be
 near 1. Tamper with one pair and follow the cycles through it.

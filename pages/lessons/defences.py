@@ -1,5 +1,7 @@
 """Lesson: where each defence fails, and what `majority` and `consensus` change."""
 
+from typing import Any
+
 import streamlit as st
 
 import robust_core as rc
@@ -11,26 +13,40 @@ from pages.widgets.setting import SCENARIO_FIELDS
 from robust_core import views
 from robust_core.evaluation import CONTENDERS, evaluate
 
-CASES = {
-    "few": ("A few lies", {"gamma": 0.08}, "ASR and HMM average the lies in. Any pruning method removes them."),
+FIRST_SEED = 5  # a draw in which each case shows its point
+CASES: dict[str, tuple[str, dict[str, Any], str]] = {
+    "few": (
+        "A few lies",
+        {"gamma": 0.08},
+        "ASR and HMM average the lies in. Any pruning method removes them.",
+    ),
     "long": (
-        "No short cycle",
-        {"graph": "communities", "n": 150, "gamma": 0.1},
-        "A lying bridge may lie only on long cycles, which the LP never tests. Majority needs no cycles.",
+        "Few short cycles",
+        {"graph": "communities", "gamma": 0.15},
+        "Bridges lie on few short cycles, so the LP can miss a lie there or blame another pair. Majority counts "
+        "the pairs across the cut, and needs no cycles.",
     ),
     "outvoted": (
         "Outvoted items",
         {"gamma": 0.2},
-        "Some items have more lies than honest pairs. The LP and Majority side with the lies; Consensus sees that "
-        "the lies share one size and direction, and that believing them would make an item implausibly strong.",
+        "In many draws some item has more lies than honest pairs. The LP and Majority side with the lies. "
+        "Consensus sees that the lies share one size, and that believing them makes an item implausibly strong.",
     ),
-    "stealth": ("Inside the noise", {"attack": "stealth", "gamma": 0.25, "L": 50}, "No lie stands out, so every method absorbs them."),
-    "whole": ("A whole cut", {"attack": "whole_cut"}, "Nothing is inconsistent. No method can beat the perfect crime."),
+    "stealth": (
+        "Inside the noise",
+        {"attack": "stealth", "gamma": 0.25, "L": 50},
+        "No lie stands out, so every method absorbs them.",
+    ),
+    "whole": (
+        "A whole cut",
+        {"attack": "whole_cut"},
+        "Nothing is inconsistent. No method can beat the perfect crime.",
+    ),
 }
 
 page = LessonPage(
     "defences",
-    {"case": one_of("few", CASES), "seed": SCENARIO_FIELDS["seed"]},
+    {"case": one_of("few", CASES), "seed": SCENARIO_FIELDS["seed"]._replace(default=FIRST_SEED)},
     """
 **Majority** minimises the total size of the disagreements, and is exact wherever Theorem 1 allows.
 **Consensus** gives up that guarantee to be right more often: it learns what the lies look like, and marks an
@@ -38,7 +54,9 @@ item *contested* when it overrules the majority. Each defence has an attack that
 """,
 )
 with page.controls:
-    _, settings, moral = CASES[page.address.buttons("case", "The attack", {name: case[0] for name, case in CASES.items()})]
+    _, settings, moral = CASES[
+        page.address.buttons("case", "The attack", {name: case[0] for name, case in CASES.items()})
+    ]
     st.markdown(moral)
     seed = page.address["seed"]
     st.button("Another draw", on_click=page.address.update, kwargs={"seed": (seed + 1) % 10**9})
@@ -48,7 +66,7 @@ with page.picture:
     chart(views.comparison(scenario, outcomes), "comparison")
     scoreboard(outcomes)
 
-outvoted = rc.simulate(**CASES["outvoted"][1])
+outvoted = rc.simulate(seed=FIRST_SEED, **CASES["outvoted"][1])
 lp, hmm = (evaluate(outvoted, method).metrics["error"] for method in ("lp", "hmm"))
 page.predict(
     "Can a defence do worse than no defence at all?",

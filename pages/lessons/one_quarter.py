@@ -1,6 +1,7 @@
 """Lesson: Theorem 2's threshold."""
 
 import math
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from pages.widgets.lesson import LessonPage
 from robust_core import views
 from robust_core.evaluation import evaluate
 
-SETTING = {"n": 100, "p": 0.7, "L": math.inf, "attack": "budget_cut", "seed": 0}
+SETTING: dict[str, Any] = {"n": 100, "p": 0.7, "L": math.inf, "attack": "budget_cut", "seed": 0}
 
 page = LessonPage(
     "one_quarter",
@@ -30,7 +31,10 @@ with page.controls:
 scenario = rc.simulate(gamma=gamma, **SETTING)
 outcomes = {method: evaluate(scenario, method) for method in ("hmm", "majority")}
 tried = st.session_state.setdefault("gammas tried", {})
-tried |= {(round(gamma, 2), method): {"gamma": gamma, "method": method} | outcome.metrics for method, outcome in outcomes.items()}
+tried |= {
+    (round(gamma, 2), method): {"gamma": gamma, "method": method} | outcome.metrics
+    for method, outcome in outcomes.items()
+}
 crossing = scenario.half[scenario.data.a] != scenario.half[scenario.data.b]
 with page.controls:
     lies, error = st.columns(2)
@@ -45,7 +49,7 @@ page.predict(
     "Up to which γ can the weights still be recovered exactly?",
     ["Any γ below 1/2", "Any γ below 1/4", "Only γ near 0"],
     1,
-    f"Only about half of an item's pairs cross the cut ({crossing.mean():.0%} here), so a budget of a quarter buys half "
+    f"About half of an item's pairs cross the cut ({crossing.mean():.0%} here), so a budget of a quarter buys half "
     "of those. **Theorem 2:** below 1/4 every cut of a dense random graph keeps an honest majority, and above it "
     "some attack breaks one.",
 )

@@ -1,5 +1,7 @@
 """Lesson: Figure 1's cut attack leaves no trace."""
 
+import numpy as np
+
 import robust_core as rc
 from pages.widgets.address import ranged
 from pages.widgets.frame import chart
@@ -7,6 +9,8 @@ from pages.widgets.graph import show_graph
 from pages.widgets.lesson import LessonPage
 from robust_core import views
 from robust_core.simulation import five_items
+
+PLACES = np.array([[-130.0, -110], [-300, 110], [130, 110], [130, -110], [320, 0]])
 
 page = LessonPage(
     "perfect_crime",
@@ -23,10 +27,20 @@ with page.controls:
     alpha = page.address.slider("alpha", "Weight claimed for S, α", 0.05)
 scenario = five_items(alpha=alpha)
 result = rc.rank(scenario.data, "lp")
-page.controls.markdown(f"S truly holds {scenario.weights[:2].sum():.0%} of the weight. It now seems to hold {result.weights[:2].sum():.0%}.")
+page.controls.markdown(
+    f"S truly holds {scenario.weights[:2].sum():.0%} of the weight. It seems to hold {result.weights[:2].sum():.0%}."
+)
 
 with page.picture:
-    show_graph(views.graph(scenario, scores=result.scores, edge_labels=[f"{p:.0%}" for p in scenario.data.observed], height=340))
+    show_graph(
+        views.graph(
+            scenario,
+            places=PLACES,
+            scores=result.scores,
+            edge_labels=[f"{p:.0%}" for p in scenario.data.observed],
+            height=340,
+        )
+    )
     chart(views.weight_bars(scenario.data.items, scenario.weights, {"lp": result.weights}), "weights")
 
 misfit = (result.pairs.observed - result.pairs.expected).abs().max()

@@ -1,5 +1,7 @@
 """Lesson: BTL, and what L buys."""
 
+from typing import Any
+
 import numpy as np
 
 import robust_core as rc
@@ -11,7 +13,7 @@ from pages.widgets.work import remember
 from robust_core import views
 from robust_core.evaluation import evaluate
 
-SETTING = {"n": 6, "p": 0.8, "gamma": 0, "seed": 2}
+SETTING: dict[str, Any] = {"n": 6, "p": 0.8, "gamma": 0, "seed": 2}
 
 page = LessonPage(
     "weights",
@@ -38,7 +40,7 @@ with page.picture:
 
 
 def mean_error(L: int) -> float:
-    draws = (rc.simulate(L=L, **SETTING | {"seed": seed}) for seed in range(30))
+    draws = (rc.simulate(SETTING["n"], SETTING["p"], L, gamma=0, seed=seed) for seed in range(30))
     return float(np.mean([draw.error(rc.rank(draw.data, "hmm").scores) for draw in draws]))
 
 

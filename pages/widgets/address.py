@@ -87,7 +87,13 @@ class Address:
         key = f"{self._page}_{name}"
         if key not in st.session_state or st.session_state[key] != self[name]:
             st.session_state[key] = self[name]
-        make(label, *arguments, key=key, on_change=lambda: self.update(**{name: st.session_state[key]}), **options)
+        make(
+            label,
+            *arguments,
+            key=key,
+            on_change=lambda: self.update(**{name: st.session_state[key]}),
+            **options,
+        )
         return self[name]
 
     def slider(self, name: str, label: str, step: float = 1, **options: Any) -> Any:
@@ -107,7 +113,9 @@ class Address:
 
     def buttons(self, name: str, label: str, texts: Mapping[Any, str], **options: Any) -> Any:
         """Markdown is live in these, so they are not for users' text."""
-        return self.widget(st.segmented_control, name, label, list(texts), format_func=texts.get, required=True, **options)
+        return self.widget(
+            st.segmented_control, name, label, list(texts), format_func=texts.get, required=True, **options
+        )
 
 
 def labels(registry: Mapping[str, Any]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The tabs of the Audit page. Only the open one is worked out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,14 +12,14 @@ from pages.widgets.graph import show_graph
 from pages.widgets.inspector import focus_text, focused_items, inspect
 from pages.widgets.work import remember
 from robust_core import exports, views
+from robust_core.comparisons import Pair
 from robust_core.diagnostics import Audit
 from robust_core.views.graph_view import MAX_ITEMS
 from robust_core.views.layout import positions
+from robust_core.views.ranking_figures import SCALES
 from robust_core.views.tables import leaderboard_table, removed_table, suspect_table, voter_table
 
 MAX_LISTED = 500
-
-Pair = tuple[str, str]
 
 
 @dataclass
@@ -31,8 +32,11 @@ class Choices:
 
     def overruled(self, data: rc.Comparisons) -> dict[str, list[Pair]]:
         """`keep` and `drop`, less any pairs that went with the voters who are left out."""
-        still = [pair for pair in self.verdicts if focused_items(focus_text([*map(data.items.index, pair)]), data)]
-        return {name: [pair for pair in still if self.verdicts[pair] == kept] for name, kept in (("keep", True), ("drop", False))}
+        still = data.compared(list(self.verdicts))
+        return {
+            name: [pair for pair in still if self.verdicts[pair] == kept]
+            for name, kept in (("keep", True), ("drop", False))
+        }
 
     def clear(self) -> None:
         self.left_out.clear()
@@ -52,7 +56,7 @@ def show_choices(choices: Choices) -> None:
 
 
 def show(audit: Audit, unedited: rc.Ranking, choices: Choices, scale: str, credit: str) -> None:
-    tabs = {
+    tabs: dict[str, Callable[[], None]] = {
         "Leaderboard": lambda: _leaderboard(audit, choices, scale),
         "Pairs": lambda: _pairs(audit, unedited, choices),
         "Detection and fragility": lambda: _limits(audit),
@@ -74,7 +78,17 @@ def _leaderboard(audit: Audit, choices: Choices, scale: str) -> None:
         if audit.data.n_items > (drawn := len(figure.data[0].y)):
             st.caption(f"The best {drawn} of {audit.data.n_items:,} items. The table has them all.")
     table = leaderboard_table(audit, scale)
-    right.dataframe(table, hide_index=True, row_height=26, height=min(38 + 26 * len(table), int(figure.layout.height)))
+    digits = st.column_config.NumberColumn(format=f"%.{SCALES[scale].decimals}f")
+    right.dataframe(
+        table,
+        hide_index=True,
+        row_height=26,
+        height=min(38 + 26 * len(table), int(figure.layout.height)),
+        column_config=dict.fromkeys([SCALES[scale].label, "Low", "High"], digits),
+    )
+    moves = audit.leaderboard[audit.leaderboard.moved != 0].sort_values("moved", key=abs, ascending=False)
+    for item, move in moves.head(3).iterrows():
+        st.text(f"{item} goes from place {move.plain_rank} in the plain fit to {move['rank']}. {move.why}")
     for note in audit.robust.notes[len(audit.data.notes) :]:
         st.text(note)
 
@@ -94,8 +108,18 @@ def _pairs(audit: Audit, unedited: rc.Ranking, choices: Choices) -> None:
                 choices.look_at([*data.a[rows], *data.b[rows]])
 
             height = min(38 + 35 * len(suspects), 215)
-            st.dataframe(suspects, hide_index=True, height=height, key="suspects", on_select=chose, selection_mode="single-row")
-        items = focused_items(choices.focus, data) or [*data.a[suspects.index[:1]], *data.b[suspects.index[:1]]]
+            st.dataframe(
+                suspects,
+                hide_index=True,
+                height=height,
+                key="suspects",
+                on_select=chose,
+                selection_mode="single-row",
+            )
+        items = focused_items(choices.focus, data) or [
+            *data.a[suspects.index[:1]],
+            *data.b[suspects.index[:1]],
+        ]
         lit = inspect(result, items, None)
         if len(items) == 2:
             _overrule(result, unedited, items, choices)

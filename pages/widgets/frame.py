@@ -23,11 +23,12 @@ LOGO = (
 )
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.4rem clamp(1rem, 2.5vw, 2.5rem) 2rem; max-width: 1500px; }
-[data-testid="stSidebarHeader"] { height: 2.4rem; margin-bottom: 0; }
+[data-testid="stSidebarHeader"] { height: 3.75rem; margin-bottom: 0.3rem; }
 [data-testid="stSidebarUserContent"] { padding-bottom: 1rem; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
 [data-testid="stMainBlockContainer"] h1 { font-size: 1.7rem; padding: 0 0 0.5rem; }
 [data-stale="true"] { opacity: 1 !important; }
+.st-key-lesson p { font-size: 1.1rem; }
 .st-key-scoreboard table { width: 100%; font-variant-numeric: tabular-nums; }
 .st-key-scoreboard :is(td, th) { padding: 0.15rem 0.5rem; }
 </style>"""

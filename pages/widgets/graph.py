@@ -42,7 +42,9 @@ def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str) -> list[int]
     if not cycles:
         st.text(none)
         return []
-    texts = [f"{'✗' if cycle.inconsistent else '✓'}  {cycle.route}   (product {number(cycle.product)})" for cycle in cycles]
+    texts = [
+        f"{'✗' if cycle.inconsistent else '✓'}  {cycle.route}   (product {number(cycle.product)})" for cycle in cycles
+    ]
     texts += [f"All {len(cycles)} listed"] * (len(cycles) > 1)
     chosen = st.selectbox(label, range(len(texts)), format_func=texts.__getitem__, key="cycle")
     if chosen == len(cycles):

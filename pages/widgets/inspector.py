@@ -40,7 +40,9 @@ def inspect(result: rc.Ranking, items: Sequence[int], truth: rc.Scenario | None,
         return _item(result, items[0], truth)
     if not items:
         label = "Inconsistent cycles, worst first. Click a pair or an item to inspect it."
-        pairs = choose_cycle(tester.cycles(), label, none="No inconsistent cycle was found. Click a pair to inspect it.")
+        pairs = choose_cycle(
+            tester.cycles(), label, none="No inconsistent cycle was found. Click a pair to inspect it."
+        )
         return Lit(pairs, np.union1d(data.a[pairs], data.b[pairs]).tolist() if len(pairs) < 9 else (), "Chosen cycle")
 
     names = data.items[items[0]], data.items[items[1]]

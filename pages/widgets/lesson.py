@@ -15,7 +15,8 @@ class LessonPage:
         self.address = Address(name, fields)
         self._name, self._place = name, [lesson.name for lesson in LESSONS].index(name)
         st.title(f"{self._place + 1}. {LESSONS[self._place].title}", anchor=False)
-        self.text, self.picture = st.columns([2, 3], gap="large")
+        left, self.picture = st.columns([2, 3], gap="large")
+        self.text = left.container(key="lesson")
         self.text.markdown(idea)
         self.controls = self.text.container()
 

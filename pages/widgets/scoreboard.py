@@ -16,7 +16,9 @@ def scoreboard(outcomes: Mapping[str, Outcome]) -> None:
     rows = ["| | Rank agreement | Precision | Recall |", "|:--|--:|--:|--:|"]
     for method, (_, _, metrics) in outcomes.items():
         agreement = "–" if math.isnan(metrics["rank_agreement"]) else f"{metrics['rank_agreement']:.2f}"
-        rows.append(f"| {CONTENDERS[method]} | {agreement} | {_percent(metrics['precision'])} | {_percent(metrics['recall'])} |")
+        rows.append(
+            f"| {CONTENDERS[method]} | {agreement} | {_percent(metrics['precision'])} | {_percent(metrics['recall'])} |"
+        )
     with st.container(key="scoreboard"):
         st.markdown("\n".join(rows))
 

@@ -58,7 +58,9 @@ def truth(address: Address) -> rc.Ranking | None:
     if address["data"] == SIMULATED:
         return None
     if (pairs := sources.data(address["data"]).n_pairs) > MAX_PAIRS:
-        raise rc.InputError(f"The app attacks at most {MAX_PAIRS:,} pairs, and this data has {pairs:,}. Use rc.simulate.")
+        raise rc.InputError(
+            f"The app attacks at most {MAX_PAIRS:,} pairs, and this data has {pairs:,}. Use rc.simulate."
+        )
     return sources.as_truth(address["data"])
 
 
@@ -67,7 +69,10 @@ def preset_picker(address: Address) -> str:
     differing = {name: value for name, value in address.values.items() if value != address.defaults[name]}
     for name in [*VIEW_FIELDS, "shown"]:
         differing.pop(name, None)
-    current = next((name for name, preset in PRESETS.items() if {**preset.settings, "shown": 0} == {**differing, "shown": 0}), None)
+    current = next(
+        (name for name, preset in PRESETS.items() if {**preset.settings, "shown": 0} == {**differing, "shown": 0}),
+        None,
+    )
     st.session_state.preset = current
 
     def apply() -> None:

@@ -98,7 +98,13 @@ def ask_for_upload() -> None:
 
     file, text = st.columns(2)
     file.file_uploader("Upload CSV, TSV, xlsx, Parquet, JSON or PrefLib", key="uploader", on_change=uploaded)
-    text.text_area("Or paste a table", placeholder="winner,loser\nAssam,Sencha", key="pasted", on_change=pasted, height=100)
+    text.text_area(
+        "Or paste a table",
+        placeholder="winner,loser\nAssam,Sencha",
+        key="pasted",
+        on_change=pasted,
+        height=100,
+    )
     if upload := own_upload():
         st.text(f"In use: {upload.name}. It stays in the server's memory for your visit, and nobody else sees it.")
 
@@ -116,7 +122,9 @@ def ask_for_columns(upload: Upload, *, needed: bool) -> None:
             roles, places = (*shape.roles, *shape.optional), st.columns(4)
             columns = {
                 role: places[index % 4].multiselect(
-                    ROLES[role] + " (optional)" * (role in shape.optional), list(head), key=f"{upload.serial}_{role}"
+                    ROLES[role] + " (optional)" * (role in shape.optional),
+                    [*map(str, head)],
+                    key=f"{upload.serial}_{role}",
                 )
                 for index, role in enumerate(roles)
             }

@@ -16,7 +16,7 @@ from robust_core.diagnostics.fitted import first_place, main_group
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.voter_view import Voters, voters
 from robust_core.diagnostics.wording import counted, listed
-from robust_core.ranking import DEFAULT_METHOD, Pairs, Ranking, rank
+from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
 from robust_core.reading import Source, load
 
 FORMAT_VERSION = 1
@@ -29,29 +29,21 @@ def audit(
     *,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     without_voters: Iterable[str] = (),
-    keep: Pairs = (),
-    drop: Pairs = (),
     **rank_options: Any,
 ) -> "Audit":
     """Rank anything that `load` takes. Each part of the audit is worked out when it is first read."""
     left_out = [without_voters] if isinstance(without_voters, str) else without_voters
     data = load(source, columns=columns).without_voters(left_out)
-    return Audit(rank(data, method, **rank_options)).overrule(keep, drop)
+    return Audit(rank(data, method, **rank_options))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
     robust: Ranking
-    # Before any pair was overruled by hand. Fragility and voters compare refits with this one.
-    unedited: Ranking | None = None
 
     @property
     def data(self) -> Comparisons:
         return self.robust.data
-
-    def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> "Audit":
-        """The audit with these pairs kept and those pruned, whatever the method decided."""
-        return Audit(self.robust.overrule(keep, drop), self.unedited or self.robust)
 
     @cached_property
     def plain(self) -> Ranking:
@@ -97,9 +89,7 @@ class Audit:
     def suspect_pairs(self) -> pd.DataFrame:
         """The pruned pairs, farthest from expectation first. The index is that of `robust.pairs`."""
         pairs = self.robust.pairs.assign(wins_a=self.data.wins_a, wins_b=self.data.wins_b)
-        pairs = pairs.loc[
-            self.robust.pruned, ["item_a", "item_b", "count", "wins_a", "wins_b", "observed", "expected"]
-        ]
+        pairs = pairs.loc[self.robust.pruned, ["item_a", "item_b", "count", "wins_a", "wins_b", "observed", "expected"]]
         return pairs.iloc[np.argsort(-(pairs.observed - pairs.expected).abs().to_numpy(), kind="stable")]
 
     @cached_property
@@ -112,11 +102,11 @@ class Audit:
 
     @cached_property
     def fragility(self) -> Fragility:
-        return fragility(self.unedited or self.robust)
+        return fragility(self.robust)
 
     @cached_property
     def voters(self) -> Voters | None:
-        return voters(self.unedited or self.robust)
+        return voters(self.robust)
 
     @cached_property
     def findings(self) -> list[str]:

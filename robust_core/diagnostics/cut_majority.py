@@ -59,9 +59,7 @@ def identifiability(
     graph = SignedGraph(data.n_items, data.a, data.b, corrupted)
     decisions = list(islice(graph.obvious_witnesses(suggested), CUTS_TRIED_FOR_A_RIVAL))
     decisions = decisions or [graph.decide(suggested, deadline)]
-    failures = [
-        _failure(data, corrupted, d.witness, d.how, scores) for d in decisions if d.witness is not None
-    ]
+    failures = [_failure(data, corrupted, d.witness, d.how, scores) for d in decisions if d.witness is not None]
     if failures:
         return max(failures, key=lambda failure: failure.rival is not None)
     if decisions[0].proven:
@@ -71,9 +69,7 @@ def identifiability(
     return Identifiability("undecided", summary, decisions[0].how)
 
 
-def _failure(
-    data: Comparisons, corrupted: Mask, side: Mask, how: str, truth: Floats | None
-) -> Identifiability:
+def _failure(data: Comparisons, corrupted: Mask, side: Mask, how: str, truth: Floats | None) -> Identifiability:
     side = min(side, ~side, key=np.sum)
     cut = tuple(data.names[side])
     crossing = side[data.a] != side[data.b]
@@ -99,9 +95,7 @@ def _failure(
     return Identifiability("fails", summary, how, cut, side, crossing, honest, lies, rival)
 
 
-def _rival_shift(
-    data: Comparisons, corrupted: Mask, side: Mask, crossing: Mask, truth: Floats
-) -> float | None:
+def _rival_shift(data: Comparisons, corrupted: Mask, side: Mask, crossing: Mask, truth: Floats) -> float | None:
     """A move of one side that explains as many crossing pairs as the truth does, if one is found.
 
     Theorem 1 is about the worst labels. The reported ones give a rival only if enough of the lies point

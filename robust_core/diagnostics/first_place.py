@@ -82,9 +82,7 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
     new_leaders = tuple(data.names[first_place(best.refit, main_group(result))])
     share = best.size / float(units.available.sum())
     lost = data.to_frame().assign(wins_a=best.taken @ units.wins_a, wins_b=best.taken @ units.wins_b)
-    outcome = (
-        f"puts {new_leaders[0]} first" if len(new_leaders) == 1 else f"ties {listed(new_leaders)} for first"
-    )
+    outcome = f"puts {new_leaders[0]} first" if len(new_leaders) == 1 else f"ties {listed(new_leaders)} for first"
     summary = (
         f"{leaders[0]} is first, but removing {counted(best.size, units.name)} of "
         f"{units.available.sum():,.0f} ({100 * share:.2g}%) {outcome}."
@@ -97,22 +95,15 @@ def _units(data: Comparisons) -> _Units:
     votes = data.votes
     if votes is not None and votes.copies is not None:
         shape, places = (len(votes.copies), data.n_pairs), (votes.voter, votes.pair)
-        each = [
-            csr_array((wins / votes.copies[votes.voter], places), shape)
-            for wins in (votes.wins_a, votes.wins_b)
-        ]
+        each = [csr_array((wins / votes.copies[votes.voter], places), shape) for wins in (votes.wins_a, votes.wins_b)]
         present = np.bincount(votes.voter, minlength=shape[0]) > 0
         return _Units(each[0], each[1], np.floor(votes.copies) * present, "ballot")
     if votes is None:
         kinds = list(split_ties(data.wins_a, data.wins_b))
     else:
-        kinds = [
-            np.bincount(votes.pair, kind).astype(float) for kind in split_ties(votes.wins_a, votes.wins_b)
-        ]
+        kinds = [np.bincount(votes.pair, kind).astype(float) for kind in split_ties(votes.wins_a, votes.wins_b)]
     win, loss = eye_array(data.n_pairs, format="csr"), csr_array((data.n_pairs, data.n_pairs))
-    return _Units(
-        vstack([win, loss, win / 2]), vstack([loss, win, win / 2]), np.floor(np.concatenate(kinds)), "vote"
-    )
+    return _Units(vstack([win, loss, win / 2]), vstack([loss, win, win / 2]), np.floor(np.concatenate(kinds)), "vote")
 
 
 def _challenges(result: Ranking, units: _Units) -> list[_Plan]:

@@ -166,7 +166,7 @@ class SignedGraph:
         seconds = max(deadline - monotonic() - PROGRAM_OVERHEAD_SECONDS, 0.0)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # a time-out warns
             try:
-                problem.solve(cp.HIGHS, time_limit=seconds)  # type: ignore[no-untyped-call]
+                problem.solve(cp.HIGHS, time_limit=seconds)
             except cp.SolverError:
                 return None
         if problem.status == cp.INFEASIBLE:

@@ -55,10 +55,7 @@ class Threshold:
             if self.below
             else "not below Theorem 2's threshold of 25%, past which a well-placed attack can hide the truth"
         )
-        return (
-            f"{self.worst_rate:.0%} of {self.worst_item}'s pairs are corrupted, the most of any item: "
-            f"{outlook}."
-        )
+        return f"{self.worst_rate:.0%} of {self.worst_item}'s pairs are corrupted, the most of any item: {outlook}."
 
 
 def verify_weights(data: Comparisons, weights: Weights, *, epsilon: float = 0.0) -> Verification:

@@ -42,9 +42,7 @@ def weigh_voters(panel: Panel, misfit: float) -> pd.DataFrame:
     table = _judge(panel, wins_a, wins_b, misfit, dispersion)
     for _ in range(MAX_SET_ASIDE):
         flagged = table[~aside & (table.p_value <= FALSE_FLAG_RATE)]
-        large = flagged[flagged.leverage > LARGE_VOTER].sort_values(
-            ["p_value", "leverage"], ascending=[True, False]
-        )
+        large = flagged[flagged.leverage > LARGE_VOTER].sort_values(["p_value", "leverage"], ascending=[True, False])
         if large.empty or len(flagged) < 2 or (table.leverage[~aside] > 0).sum() < 3:
             break
         aside[large.index[0]] = True
@@ -129,9 +127,7 @@ class _Jury:
         tests = self.by_voter(signs)
         level = self.tally(tests, gap)
         information = panel.per_voter((self.wins_a + self.wins_b) * expit(gap) * expit(-gap))
-        chosen, due, trials, known = (
-            x.sum() - x for x in (level.successes, level.expected, level.trials, information)
-        )
+        chosen, due, trials, known = (x.sum() - x for x in (level.successes, level.expected, level.trials, information))
         chosen, due = (chosen + 0.5) / (trials + 1), (due + 0.5) / (trials + 1)
         lean = (logit(chosen) - logit(due)) * (trials + 1) * due * (1 - due) / (known + 0.25)
         leaning = self.tally(tests, gap + signs * lean[panel.votes.voter])

@@ -85,9 +85,7 @@ def voters(result: Ranking, *, max_refits: int | None = None) -> Voters | None:
     urgency = table.effect * (1 + table.flagged + table.decides_first + 4 * table.share)
     for name in urgency.nlargest(int(max_refits) if len(table) > 1 else 0).index:
         report("Ranking without the weightiest voters")
-        table.loc[name, ["effect", "most_moved", "decides_first", "refitted"]] = _refitted_effect(
-            result, name
-        )
+        table.loc[name, ["effect", "most_moved", "decides_first", "refitted"]] = _refitted_effect(result, name)
     table["evidence"] = ""
     table.loc[table.flagged, "evidence"] = [_evidence(row) for row in table[table.flagged].itertuples()]
     table = table.sort_values(["flagged", "effect"], ascending=False, kind="stable")
@@ -105,9 +103,7 @@ def _estimated_effects(result: Ranking, panel: Panel) -> pd.DataFrame:
     rivals[leader] = -np.inf
     moved = rivals[panel.item] + shift
     best_rival = np.maximum(moved[panel.top_cell(moved)], rivals.max())
-    leader_score = result.scores[leader] + np.bincount(
-        panel.voter, shift * (panel.item == leader), panel.n_voters
-    )
+    leader_score = result.scores[leader] + np.bincount(panel.voter, shift * (panel.item == leader), panel.n_voters)
     return pd.DataFrame(
         {
             "effect": np.abs(shift[cell]),
@@ -134,6 +130,4 @@ def _evidence(row: Any) -> str:
         f"chose the item shown first {row.first_side:.0%} of the time": row.p_side,
         f"sided with the others' ranking only {row.agreement:.0%} of the time": row.p_contrary,
     }
-    return listed(
-        [text for text in sorted(findings, key=findings.__getitem__) if findings[text] <= FALSE_FLAG_RATE]
-    )
+    return listed([text for text in sorted(findings, key=findings.__getitem__) if findings[text] <= FALSE_FLAG_RATE])

@@ -21,12 +21,8 @@ class Method(NamedTuple):
 METHODS = {
     "asr": Method("ASR", "A random walk from losers to winners. Trusts every pair.", spectral),
     "hmm": Method("HMM", "Maximum likelihood. Trusts every pair.", maximum_likelihood),
-    "lp": Method(
-        "LP", "The paper's method: prune a smallest cover of the inconsistent cycles.", spectral, lp
-    ),
-    "majority": Method(
-        "Majority", "Follow most of the pairs across every cut.", maximum_likelihood, majority, True
-    ),
+    "lp": Method("LP", "The paper's method: prune a smallest cover of the inconsistent cycles.", spectral, lp),
+    "majority": Method("Majority", "Follow most of the pairs across every cut.", maximum_likelihood, majority, True),
     "consensus": Method(
         "Consensus",
         "The likeliest scores and the likeliest lies, together.",

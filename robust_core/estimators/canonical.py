@@ -30,7 +30,7 @@ def screen_canonically(screen: Callable[[Sample], Screening], sample: Sample) ->
     return replace(
         found,
         pruned=found.pruned[back],
-        held=order[found.held],
+        links=order[found.links],
         x=None if found.x is None else found.x[back],
         scores=None if found.scores is None else found.scores[place],
         elsewhere=None if found.elsewhere is None else found.elsewhere[place],
@@ -44,9 +44,7 @@ def _colours(sample: Sample) -> np.ndarray:
     from_a, from_b = wins * 48271 + losses + 1, losses * 48271 + wins + 1
     colours = np.zeros(graph.n, np.int64)
     for _ in range(ROUNDS):
-        at_a, at_b = (
-            (mine + 69621 * colours[other]) % PRIME for mine, other in ((from_a, graph.b), (from_b, graph.a))
-        )
+        at_a, at_b = ((mine + 69621 * colours[other]) % PRIME for mine, other in ((from_a, graph.b), (from_b, graph.a)))
         # Whole numbers this small add up exactly, in any order.
         sums = np.bincount(graph.a, at_a**2 % PRIME, graph.n) + np.bincount(graph.b, at_b**2 % PRIME, graph.n)
         colours = (sums.astype(np.int64) + colours) % PRIME

@@ -12,7 +12,7 @@ from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.lie_model import LieModel, densities, given_own_side, read
 from robust_core.estimators.majority import follow_majority, settle
 from robust_core.estimators.misfit import rough_misfit
-from robust_core.estimators.pruning import Trial, links_needed, refit, rival_places
+from robust_core.estimators.pruning import Trial, farthest, links_needed, refit
 from robust_core.estimators.sample import Sample, Screening
 
 MAX_ROUNDS = 8
@@ -45,17 +45,8 @@ def consensus(sample: Sample) -> Screening:
             rivals.append(other.trial)
 
     trial = best.trial
-    shifts = np.array(
-        [
-            best.elsewhere,
-            rival_places(sample, trial.scores, trial.pruned, trial.links),
-            *(_apart(sample, trial, rival) for rival in rivals),
-        ]
-    )
-    elsewhere = shifts[np.abs(shifts).argmax(axis=0), np.arange(sample.graph.n)]
-    return Screening(
-        trial.pruned, trial.scores, trial.misfit, trial.links[trial.pruned[trial.links]], elsewhere
-    )
+    elsewhere = farthest(best.elsewhere, *(_apart(sample, trial, rival) for rival in rivals))
+    return Screening(trial.pruned, trial.scores, trial.misfit, trial.links, elsewhere)
 
 
 def _second_opinion(sample: Sample) -> Trial:
@@ -63,7 +54,13 @@ def _second_opinion(sample: Sample) -> Trial:
     evenness = np.sqrt(expit(sample.log_odds) * expit(-sample.log_odds))
     scores = least_deviation(sample, 0.01 + 2 * evenness)
     misfit = rough_misfit(sample, scores)
-    return settle(sample, scores, misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0, rounds=2, sigmas=2.5)
+    return settle(
+        sample,
+        scores,
+        misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0,
+        rounds=2,
+        sigmas=2.5,
+    )
 
 
 def _refine(sample: Sample, trial: Trial) -> Account:
@@ -114,9 +111,7 @@ def _apart(sample: Sample, trial: Trial, rival: Trial) -> Floats:
     """How far `rival` puts each item from where `trial` does; 0 where that is within the noise."""
     groups, shift = sample.graph.groups, rival.scores - trial.scores
     size = np.bincount(groups)
-    shift -= shift[np.lexsort((shift, groups))[np.cumsum(size) - (size + 1) // 2]][
-        groups
-    ]  # align the medians
+    shift -= shift[np.lexsort((shift, groups))[np.cumsum(size) - (size + 1) // 2]][groups]  # align the medians
     variance = _item_variance(sample, trial)
     return shift * (shift**2 > ELSEWHERE_SIGMAS**2 * (variance + np.median(variance)))
 
@@ -162,7 +157,7 @@ def _weigh_moves(
 def _proposals(sample: Sample, trial: Trial, model: LieModel, scores: Floats) -> tuple[Ints, Floats]:
     """Items and shifts to try. Each item's first entry is to stay where it is."""
     graph, arcs = sample.graph, sample.graph.arcs
-    lies, kept = graph.total(trial.pruned * 1.0), graph.total(~trial.pruned * 1.0)
+    lies, kept = graph.total(trial.pruned), graph.total(~trial.pruned)
     doubtful = np.flatnonzero(kept <= 2 * lies + 2)
     _, arc = arcs.leaving(doubtful)
     arc = arc[trial.pruned[arcs.pair[arc]]]

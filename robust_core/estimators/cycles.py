@@ -117,9 +117,7 @@ class CycleSearch:
             for length in range(3, longest + 1):
                 paths = self.extend(paths, mass)
                 cycles = self.close(paths, mass)
-                cycles = cycles.take(
-                    (cycles.cost < -self.test.slack[length] - ROUNDING) & (cycles.mass < COVERED)
-                )
+                cycles = cycles.take((cycles.cost < -self.test.slack[length] - ROUNDING) & (cycles.mass < COVERED))
                 if len(cycles.cost):
                     best = self._best(cycles, wanted)
                     found.append(best)
@@ -127,9 +125,7 @@ class CycleSearch:
                     paths = paths.take(wanted[paths.arcs[0]] > each // 2)
                 if length == longest or not len(paths.cost):
                     break
-                paths = self._undominated(
-                    paths, owner_of[paths.arcs[0]] * self.n + self.arcs.head[paths.arcs[-1]]
-                )
+                paths = self._undominated(paths, owner_of[paths.arcs[0]] * self.n + self.arcs.head[paths.arcs[-1]])
         return found
 
     def extend(self, paths: Paths, mass: Floats, max_cost: float = 0) -> Paths:
@@ -155,11 +151,7 @@ class CycleSearch:
 
     def _best(self, cycles: Paths, wanted: Ints) -> Ints:
         """The cycles that constrain the LP most: little mass, few suspects, and otherwise spread at random."""
-        merit = (
-            cycles.mass
-            + (self.cost[cycles.arcs] < 0).sum(axis=0) / 4
-            + self._rng.random(len(cycles.cost)) / 8
-        )
+        merit = cycles.mass + (self.cost[cycles.arcs] < 0).sum(axis=0) / 4 + self._rng.random(len(cycles.cost)) / 8
         order = np.argsort(cycles.arcs[0] + merit / (2 + len(cycles.arcs)))
         first = cycles.arcs[0, order]
         return cycles.arcs[:, order[np.arange(len(first)) - np.searchsorted(first, first) < wanted[first]]]
@@ -175,12 +167,7 @@ class CycleSearch:
             leads = merit == least[ends]
             holder[ends[leads]] = rows[leads]
             rival = holder[ends]
-            keep &= (
-                (rival == rows)
-                | ~keep[rival]
-                | (paths.cost < paths.cost[rival])
-                | (paths.mass < paths.mass[rival])
-            )
+            keep &= (rival == rows) | ~keep[rival] | (paths.cost < paths.cost[rival]) | (paths.mass < paths.mass[rival])
             if not paths.mass.any():
                 break
         return paths.take(keep)

@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.comparisons import Floats, Ints, Mask, sum_by
 from robust_core.estimators.sparse_solver import SparseSolver
 
 DENSE_LIMIT = 250  # items; up to here a dense factorisation beats iterating
@@ -48,11 +48,11 @@ class Graph:
 
     def net(self, flow: Floats) -> Floats:
         """For each item, what flows out of it along the pairs a → b."""
-        return np.bincount(self.a, flow, self.n) - np.bincount(self.b, flow, self.n)
+        return sum_by(self.a, flow, self.n) - sum_by(self.b, flow, self.n)
 
-    def total(self, values: Floats) -> Floats:
+    def total(self, values: Floats | Mask) -> Floats:
         """For each item, the sum over its pairs."""
-        return np.bincount(self.a, values, self.n) + np.bincount(self.b, values, self.n)
+        return sum_by(self.a, values, self.n) + sum_by(self.b, values, self.n)
 
     @cached_property
     def arcs(self) -> Arcs:
@@ -99,7 +99,7 @@ class Graph:
     def dense(self, diagonal: Floats, forward: Floats, backward: Floats) -> Floats:
         """A Laplacian-like matrix: `diagonal`, less `forward` at (a, b) and `backward` at (b, a)."""
         entries = np.concatenate([diagonal, -forward, -backward])
-        return np.bincount(self._dense_places, entries, self.n**2).reshape(self.n, self.n)
+        return sum_by(self._dense_places, entries, self.n**2).reshape(self.n, self.n)
 
     @cached_property
     def _dense_places(self) -> Ints:

@@ -12,9 +12,7 @@ from robust_core.estimators.sample import Sample
 EXACT_LIMIT = 1000  # items; beyond it the variances are estimated from random probes
 
 
-def standard_errors(
-    sample: Sample, scores: Floats, say: Floats, misfit: float, votes: Votes | None
-) -> Floats:
+def standard_errors(sample: Sample, scores: Floats, say: Floats, misfit: float, votes: Votes | None) -> Floats:
     """The sandwich estimate for a fit that believes the share `say` of each pair's count.
 
     Where voters or ballots are known, it is also computed with each as one unit, and the larger is kept:
@@ -22,9 +20,7 @@ def standard_errors(
     """
     graph, gap = sample.graph, sample.graph.gaps(scores)
     information = sample.count * np.maximum(expit(gap) * expit(-gap), 1e-15)
-    spread = say * np.sqrt(
-        information * (1 + information * (1 - 1 / np.maximum(sample.count, 1)) * misfit**2)
-    )
+    spread = say * np.sqrt(information * (1 + information * (1 - 1 / np.maximum(sample.count, 1)) * misfit**2))
     pairs = np.arange(len(gap))
     pulls = [_pulls(graph, pairs, pairs, spread)]
     if votes is not None and not sample.exact:
@@ -55,11 +51,9 @@ def _exact_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
 
 def _probed_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
     """An item's own pairs give most of its variance exactly; random probes estimate the rest."""
-    probes = 16 if len(weights) > 25 * graph.n else 96
+    probes = 16 if len(weights) > 25 * graph.n else int(np.clip(4e6 / graph.n, 32, 256))
     rng = np.random.default_rng(0)
-    net = np.column_stack(
-        [pulls @ (2.0 * rng.integers(2, size=pulls.shape[1], dtype=bool) - 1) for _ in range(probes)]
-    )
+    net = np.column_stack([pulls @ (2.0 * rng.integers(2, size=pulls.shape[1], dtype=bool) - 1) for _ in range(probes)])
     moved = np.apply_along_axis(graph.centre, 0, graph.solve(weights, net, 1e-3))
     diagonal = np.maximum(graph.total(weights), 1e-100)
     own = pulls.power(2).sum(axis=1) / diagonal**2

@@ -33,15 +33,15 @@ class Densities(NamedTuple):
     wild: Floats
 
 
-def densities(
-    sample: Sample, gap: Floats, spread: Floats, shift: float, pairs: Ints | slice = EVERY
-) -> Densities:
+def densities(sample: Sample, gap: Floats, spread: Floats, shift: float, pairs: Ints | slice = EVERY) -> Densities:
     noise = sample.noise[pairs]
     claims = np.array([gap, gap + shift, gap - shift, -gap])
-    near = np.exp(-0.5 * sample.surprise(claims, spread, pairs)) / np.sqrt(2 * np.pi * (noise + spread))
+    honest, raised, lowered, flipped = np.exp(-0.5 * sample.surprise(claims, spread, pairs)) / np.sqrt(
+        2 * np.pi * (noise + spread)
+    )
     flat = np.exp(-0.5 * sample.deviance(np.zeros(1), pairs)) / np.sqrt(2 * np.pi * noise)
     level = expit(-np.abs(sample.log_odds[pairs]) / WILD_SCALE)
-    return Densities(*near, flat, level * (1 - level) / WILD_SCALE + 1e-100)
+    return Densities(honest, raised, lowered, flipped, flat, level * (1 - level) / WILD_SCALE + 1e-100)
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,7 @@ def given_own_side(
         np.where(forward > 0, first_raised, second_raised),
         np.where(forward > 0, second_raised, first_raised),
     )
-    return np.log(
-        [other_raised * same + (1 - other_raised) * up, other_raised * down + (1 - other_raised) * same]
-    )
+    return np.log([other_raised * same + (1 - other_raised) * up, other_raised * down + (1 - other_raised) * same])
 
 
 class Reading(NamedTuple):
@@ -114,9 +112,7 @@ def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Readin
     for _ in range(3):
         to_a = np.log([b_raised * same + (1 - b_raised) * first, b_raised * second + (1 - b_raised) * same])
         to_b = np.log([a_raised * same + (1 - a_raised) * second, a_raised * first + (1 - a_raised) * same])
-        up, down = (
-            np.bincount(graph.a, to_a[s], graph.n) + np.bincount(graph.b, to_b[s], graph.n) for s in (0, 1)
-        )
+        up, down = (np.bincount(graph.a, to_a[s], graph.n) + np.bincount(graph.b, to_b[s], graph.n) for s in (0, 1))
         a_raised, b_raised = (
             SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit((up - down)[end] - message[0] + message[1])
             for end, message in ((graph.a, to_a), (graph.b, to_b))

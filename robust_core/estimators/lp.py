@@ -13,7 +13,7 @@ from robust_core.estimators.cycles import CycleSearch, CycleTest
 from robust_core.estimators.graph import Graph
 from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.misfit import rough_misfit
-from robust_core.estimators.pruning import links_needed, rival_places
+from robust_core.estimators.pruning import links_needed
 from robust_core.estimators.sample import Sample, Screening
 
 CYCLES_EACH = 4
@@ -34,8 +34,8 @@ def cycle_search(
     confidence: float = 0.95,
     misfit: float | None = None,
     epsilon: float | None = None,
-) -> tuple[CycleSearch, Floats]:
-    """The cycle test that these options of `lp` ask for, ready to search, and the scores that guide it."""
+) -> CycleSearch:
+    """The cycle test that these options of `lp` ask for, ready to search."""
     if max_cycle_length is None:
         max_cycle_length = paper_constants(sample.graph.n, len(sample.wins))[0]
     require_number("max_cycle_length", max_cycle_length, 3, 30, whole=True)
@@ -43,12 +43,10 @@ def cycle_search(
     scores = least_deviation(sample)
     if epsilon is not None:
         require_number("epsilon", epsilon, 0, 10**6)
-        return CycleSearch(CycleTest.as_printed(sample, int(max_cycle_length), epsilon), scores), scores
+        return CycleSearch(CycleTest.as_printed(sample, int(max_cycle_length), epsilon), scores)
     misfit = rough_misfit(sample, scores) if misfit is None else misfit
     require_number("misfit", misfit, 0, 10**6)
-    return CycleSearch(
-        CycleTest.by_intervals(sample, int(max_cycle_length), confidence, misfit), scores
-    ), scores
+    return CycleSearch(CycleTest.by_intervals(sample, int(max_cycle_length), confidence, misfit), scores)
 
 
 def lp(
@@ -79,7 +77,7 @@ def lp(
     require_number("budget", budget, 0, 1)
     require_number("seconds", seconds, 0, math.inf)
     deadline = time.monotonic() + seconds
-    search, scores = cycle_search(sample, max_cycle_length, confidence, misfit, epsilon)
+    search = cycle_search(sample, max_cycle_length, confidence, misfit, epsilon)
     if len(search.suspects) > MAX_SUSPECTS:
         raise InputError(f"{len(search.suspects):,} suspect pairs are too many for the LP. {TOO_LARGE}")
 
@@ -98,10 +96,8 @@ def lp(
     pruned[links] = False
     notes = []
     if np.isinf(search.test.slack[3]):
-        notes.append(
-            f"With ε = {epsilon:.3g} the bounds of Definition 3 turn negative, so no cycle can be tested."
-        )
-    return Screening(pruned, elsewhere=rival_places(sample, scores, pruned, links), x=x, notes=tuple(notes))
+        notes.append(f"With ε = {epsilon:.3g} the bounds of Definition 3 turn negative, so no cycle can be tested.")
+    return Screening(pruned, links=links, x=x, notes=tuple(notes))
 
 
 def _cover(search: CycleSearch, suspicion: Floats, budget: float) -> Floats:
@@ -127,7 +123,7 @@ class _CoverModel:
     def __init__(self, graph: Graph, cost: Floats, budget: float) -> None:
         self.needed_budget: float | None = None
         self.pairs = m = len(cost)
-        self.highs = highspy.Highs()
+        self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.setOptionValue("output_flag", False)
         self.highs.setOptionValue("presolve", "off")
         self.highs.addVars(m + 1, np.zeros(m + 1), np.append(np.ones(m), budget))

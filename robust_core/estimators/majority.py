@@ -6,7 +6,7 @@ from scipy.special import ndtri, stdtrit
 from robust_core.comparisons import Floats
 from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
-from robust_core.estimators.pruning import SEARCH_CAP, Trial, links_needed, plain_trial, refit, rival_places
+from robust_core.estimators.pruning import SEARCH_CAP, Trial, links_needed, plain_trial, refit
 from robust_core.estimators.sample import Sample, Screening
 
 FALSE_ALARM_RATE = 0.02  # of clean data sets that have any pair pruned
@@ -16,8 +16,7 @@ MAX_ROUNDS = 12
 def majority(sample: Sample) -> Screening:
     """Exact at L = ∞ wherever honest pairs outnumber corrupted ones across every cut (Theorem 1)."""
     trial = follow_majority(sample)
-    elsewhere = rival_places(sample, trial.scores, trial.pruned, trial.links)
-    return Screening(trial.pruned, trial.scores, trial.misfit, elsewhere=elsewhere)
+    return Screening(trial.pruned, trial.scores, trial.misfit, trial.links)
 
 
 def follow_majority(sample: Sample) -> Trial:
@@ -31,7 +30,9 @@ def follow_majority(sample: Sample) -> Trial:
     return trial
 
 
-def settle(sample: Sample, scores: Floats, misfit: float, rounds: int = MAX_ROUNDS, sigmas: float = OUTLIER_SIGMAS) -> Trial:
+def settle(
+    sample: Sample, scores: Floats, misfit: float, rounds: int = MAX_ROUNDS, sigmas: float = OUTLIER_SIGMAS
+) -> Trial:
     """From a least-deviation fit, prune the outliers and refit until nothing changes."""
     graph, gap = sample.graph, sample.graph.gaps(scores)
     say = sample.say(gap, misfit, SEARCH_CAP * sample.usual_count)

@@ -49,9 +49,7 @@ def rough_misfit(sample: Sample, scores: Floats) -> float:
         return 0.0
     squared, deviance = residual[pairs] ** 2, sample.deviance(gap[pairs], pairs)
     # The τ² at which each pair would be of median surprise, and that below which it is an outlier.
-    typical, outlying = (
-        squared * (1 / level - 1 / deviance) for level in (MEDIAN_SURPRISE, OUTLIER_SIGMAS**2)
-    )
+    typical, outlying = (squared * (1 / level - 1 / deviance) for level in (MEDIAN_SURPRISE, OUTLIER_SIGMAS**2))
     order = np.argsort(typical)
     typical, outlying = typical[order], outlying[order]
     variance = max(typical[len(pairs) // 3], 0)

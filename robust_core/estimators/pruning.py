@@ -24,21 +24,26 @@ def links_needed(graph: Graph, pruned: Mask, suspicion: Floats) -> Ints:
 
 
 def rival_places(sample: Sample, scores: Floats, pruned: Mask, links: Ints) -> Floats:
-    """For items that hang on `links` alone, how far away the pairs across that cut would put them."""
-    graph, elsewhere = sample.graph, np.zeros(sample.graph.n)
-    if len(links):
-        trusted = ~pruned
-        trusted[links] = False
-        blocks = graph.components(trusted, trusted)
-        across = np.flatnonzero(blocks[graph.a] != blocks[graph.b])
-        residual = (sample.log_odds - graph.gaps(scores))[across]
-        shift, block = np.append(residual, -residual), blocks[np.append(graph.a[across], graph.b[across])]
-        order = np.argsort(np.abs(shift))
-        farthest = np.zeros(graph.n)
-        farthest[block[order]] = shift[order]
-        elsewhere = np.copysign(np.maximum(np.abs(farthest), 1e-9), farthest)[blocks]
-        elsewhere *= outside_largest(graph.groups, blocks)
-    return elsewhere
+    """For items that hang on `links`, or lost half their pairs, how far away the doubted pairs would put them."""
+    graph = sample.graph
+    outvoted = graph.total(pruned) >= np.maximum(graph.total(~pruned), 1)
+    if not len(links) and not outvoted.any():
+        return np.zeros(graph.n)
+    trusted = ~(pruned | outvoted[graph.a] | outvoted[graph.b])
+    trusted[links] = False
+    blocks = graph.components(trusted, trusted)
+    across = np.flatnonzero(blocks[graph.a] != blocks[graph.b])
+    residual = (sample.log_odds - graph.gaps(scores))[across]
+    shift, block = np.append(residual, -residual), blocks[np.append(graph.a[across], graph.b[across])]
+    order = np.argsort(np.abs(shift))
+    largest = np.zeros(graph.n)
+    largest[block[order]] = shift[order]
+    return np.copysign(np.maximum(np.abs(largest), 1e-9), largest)[blocks] * outside_largest(graph.groups, blocks)
+
+
+def farthest(*shifts: Floats) -> Floats:
+    """For each item, the largest of these shifts."""
+    return np.choose(np.abs(shifts).argmax(axis=0), shifts)
 
 
 class Trial(NamedTuple):

@@ -81,10 +81,10 @@ class Sample:
 
 
 def _count_behind(p: Floats) -> float:
-    """A count whose sampling noise is about the rounding of these probabilities."""
-    for decimals in range(3, 7):
+    """A count whose sampling noise covers the rounding of these probabilities."""
+    for decimals in range(2, 7):
         if np.abs(p - p.round(decimals)).max() < 1e-12:
-            return 0.1 * 100**decimals
+            return 10 * 100**decimals * max(float(np.min(p * (1 - p))), 0.1**decimals)
     return EXACT_COUNT
 
 
@@ -95,8 +95,8 @@ class Screening:
     pruned: Mask
     scores: Floats | None = None  # near the final ones
     misfit: float = 0
-    # Pruned pairs that alone tie some items to the rest. The final fit holds their gaps at those of `scores`.
-    held: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
+    # Suspect pairs that alone tie some items to the rest. If pruned, they hold the gaps that they have in `scores`.
+    links: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
     elsewhere: Floats | None = None  # how far off each item's rival place is; 0 where it has none
     x: Floats | None = None  # the LP's solution
     notes: tuple[str, ...] = ()

@@ -119,9 +119,7 @@ def _download(entry: DataSet) -> Path:
     try:
         return Path(store.fetch(entry.file_name))
     except requests.RequestException as error:
-        cause = (
-            "the server refused" if isinstance(error, requests.HTTPError) else "this computer seems offline"
-        )
+        cause = "the server refused" if isinstance(error, requests.HTTPError) else "this computer seems offline"
         raise InputError(f"Could not download {entry.title}: {cause}. Try later, or {by_hand}.") from error
     except ValueError as error:
         raise InputError(f"The download of {entry.title} failed its hash check and was discarded.") from error

@@ -86,9 +86,7 @@ def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[s
     return Layout(delimiter, rows[at], at + 1, start, max(map(len, rows)), fit)
 
 
-def _read_chunks(
-    content: bytes, layout: Layout, positions: Sequence[int], limit: int | None
-) -> Iterator[pd.DataFrame]:
+def _read_chunks(content: bytes, layout: Layout, positions: Sequence[int], limit: int | None) -> Iterator[pd.DataFrame]:
     stream = io.BytesIO(content)
     stream.seek(layout.start)
     width = layout.widest + 1  # a spare column catches rows with too many cells

@@ -37,9 +37,7 @@ Source: TypeAlias = Union[str, os.PathLike[str], IO[Any], pd.DataFrame, "nx.Grap
 _MAX_READINGS = 8
 
 
-def load(
-    source: Source, *, columns: Columns | None = None, unranked: Literal["skip", "last"] = "skip"
-) -> Comparisons:
+def load(source: Source, *, columns: Columns | None = None, unranked: Literal["skip", "last"] = "skip") -> Comparisons:
     """Read comparisons from a path, a file object, a DataFrame or a NetworkX graph.
 
     `columns` maps roles (see `ROLES`) to column names, where the header does not settle them. `unranked`
@@ -91,9 +89,7 @@ def _read_table(table: Table, given: Positions, unranked_last: bool) -> Comparis
         if not any((side,) in reading.positions.values() for reading in readings):
             return read_matrix(table, side)
         if not isinstance(_attempt(read_matrix, table, side), InputError):
-            raise ColumnsNeeded(
-                "This may be votes or a count matrix. Empty its corner cell, or choose columns"
-            )
+            raise ColumnsNeeded("This may be votes or a count matrix. Empty its corner cell, or choose columns")
     if not readings:
         raise ask_for_columns(table.header, given)
     # A header that reads in several ways is no obstacle if they all come to the same.
@@ -127,9 +123,7 @@ def _refuse_data_as_header(roles: Roles, data: Comparisons) -> None:
             name = column.name
             is_value = name in data.items or name in column.labels.values
             if is_value and role not in spellings().get(fold(name), {}):
-                raise InputError(
-                    f"The column name {quote(name)} is also a value. Add a header as the first row."
-                )
+                raise InputError(f"The column name {quote(name)} is also a value. Add a header as the first row.")
 
 
 def _attempt(read: Callable[..., Comparisons], *arguments: object) -> Comparisons | InputError:

@@ -47,9 +47,7 @@ def read_matrix(table: Table, side: int) -> Comparisons:
     kept = [at for at, name in enumerate(names) if name.casefold() in named or filled[at]]
     rows = np.array([at for at in kept if names[at] not in totals], np.intp)
     names = [names[at] for at in rows]
-    columns = [
-        c for c in columns if c.name not in totals and (c.name.casefold() in named or any(c.labels.values))
-    ]
+    columns = [c for c in columns if c.name not in totals and (c.name.casefold() in named or any(c.labels.values))]
 
     winners, losers, wins = [], [], []
     pairs = 0

@@ -41,15 +41,10 @@ def parquet_table(content: bytes) -> Table:
     def read(positions: Sequence[int], limit: int | None) -> list[Column]:
         with refusing_damage("Parquet"):
             wanted = [names[at] for at in positions]
-            part = (
-                file.read(wanted) if limit is None else next(file.iter_batches(limit, columns=wanted), None)
-            )
+            part = file.read(wanted) if limit is None else next(file.iter_batches(limit, columns=wanted), None)
             part = schema.empty_table() if part is None else part
             rows = range(1, part.num_rows + 1)
-            return [
-                Column(header[at], part[names[at]].to_pandas(integer_object_nulls=True), rows)
-                for at in positions
-            ]
+            return [Column(header[at], part[names[at]].to_pandas(integer_object_nulls=True), rows) for at in positions]
 
     return Table(header, read)
 

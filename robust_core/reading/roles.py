@@ -38,8 +38,7 @@ class Reading:
 
     def describe(self, header: Sequence[str]) -> str:
         return ", ".join(
-            f"{role} from {' + '.join(quote(header[at]) for at in places)}"
-            for role, places in self.positions.items()
+            f"{role} from {' + '.join(quote(header[at]) for at in places)}" for role, places in self.positions.items()
         )
 
 

@@ -42,9 +42,7 @@ def _read_bytes(source: Any) -> bytes:
     is_path = isinstance(source, str | os.PathLike)
     if not is_path and not hasattr(source, "read"):
         kind = type(source).__name__
-        raise InputError(
-            f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph."
-        )
+        raise InputError(f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph.")
     if isinstance(source, str) and "://" in source:
         raise InputError("Addresses are not fetched. Download the file and give its path.")
     try:

@@ -73,9 +73,7 @@ def note_on_items(named: Sequence[str], items: Sequence[str]) -> list[str]:
     for item in items:
         spelt.setdefault("".join(item.casefold().split()), []).append(item)
     if alike := [item for group in spelt.values() if len(group) > 1 for item in group]:
-        notes.append(
-            f"Kept apart, though they differ only in letter case or spaces: {list_names(alike, 10)}."
-        )
+        notes.append(f"Kept apart, though they differ only in letter case or spaces: {list_names(alike, 10)}.")
     return notes
 
 

@@ -13,5 +13,6 @@ __all__ = [
     "Scenario",
     "connectivity_threshold",
     "default_density",
-    "five_items", "simulate",
+    "five_items",
+    "simulate",
 ]

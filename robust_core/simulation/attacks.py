@@ -68,7 +68,7 @@ class Attack(NamedTuple):
     keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
 
 
-def _share_of_each(world: World, owner: Ints, wanted: Floats) -> Mask:
+def _share_of_each(world: World, owner: Ints, wanted: np.ndarray) -> Mask:
     """Pick `wanted[u]` of item u's rows at random. Rounding is random too, which keeps it unbiased."""
     quota = np.floor(wanted + world.rng.random(len(wanted)))
     order = np.lexsort((world.rng.random(len(owner)), owner))
@@ -125,9 +125,7 @@ def _relabel(world: World, p: Floats) -> Lies:
 def _move_item(world: World, item: np.intp, weight: float, stuffed: float = 0) -> Lies:
     target = np.arange(len(world.weights)) == item
     p = world.odds(np.where(target, weight, world.weights))
-    return Lies(
-        world.a, world.b, p.round() if stuffed else p, _share_of_cut(world, target), target, None, stuffed
-    )
+    return Lies(world.a, world.b, p.round() if stuffed else p, _share_of_cut(world, target), target, None, stuffed)
 
 
 def _underdog(world: World) -> np.intp:

@@ -54,7 +54,7 @@ def erdos_renyi(rng: np.random.Generator, n: int, p: float) -> Edges:
 def regular(rng: np.random.Generator, n: int, p: float) -> Edges:
     import networkx as nx
 
-    degree = max(2, round(p * (n - 1)))
+    degree = min(n - 1, max(2, round(p * (n - 1))))
     degree += degree * n % 2
     # Pairing stubs at random rarely finishes on a dense graph, so draw the missing edges instead.
     sparse = nx.random_regular_graph(min(degree, n - 1 - degree), n, seed=int(rng.integers(2**32)))

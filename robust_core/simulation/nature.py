@@ -50,9 +50,7 @@ class Nature:
     notes: tuple[str, ...]
 
 
-def invent(
-    stream: Streams, n: int, p: float | None, L: float, graph: str, weights: str, skew: float
-) -> Nature:
+def invent(stream: Streams, n: int, p: float | None, L: float, graph: str, weights: str, skew: float) -> Nature:
     require_number("n", n, 2, MAX_ITEMS, whole=True)
     require_number("skew", skew, 1, 10**6)
     if math.inf != L:
@@ -110,5 +108,3 @@ def sample_wins(rng: np.random.Generator, chance: Floats, count: Floats | None) 
     whole = np.ceil(count).astype(np.int64)
     wins = rng.binomial(whole, chance)
     return np.array([wins, whole - wins], float)
-
-

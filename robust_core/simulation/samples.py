@@ -35,7 +35,12 @@ def tasting(votes: int = 6000) -> pd.DataFrame:
 def rigged_tasting() -> pd.DataFrame:
     votes = tasting()
     votes.loc[votes.voter == "taster 7", "winner"] = "left"
-    stuffed = {"voter": f"taster {TASTERS + 1}", "left": "Rooibos", "right": TEAS[[0, 1, 3]].repeat(200), "winner": "left"}
+    stuffed = {
+        "voter": f"taster {TASTERS + 1}",
+        "left": "Rooibos",
+        "right": TEAS[[0, 1, 3]].repeat(200),
+        "winner": "left",
+    }
     return pd.concat([votes, pd.DataFrame(stuffed)], ignore_index=True)
 
 

@@ -78,5 +78,3 @@ class Scenario:
     def _repr_html_(self) -> str:
         settings = pd.DataFrame([self.settings]).to_html(index=False)
         return f"<p>{repr(self)[1:-1]}</p>{settings}{self.corrupted.to_html(max_rows=10)}"
-
-

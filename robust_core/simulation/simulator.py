@@ -62,7 +62,10 @@ def simulate(
 
 def five_items(weights: Sequence[float] = (7, 14, 14, 14, 21), alpha: float = 0.6) -> Scenario:
     """Example 1 with S = {1, 2}: Figure 1's weights by default, on the graph of the authors' slides."""
-    true, edges = np.divide(weights, sum(weights)), Edges(np.array([0, 0, 2, 2, 3]), np.array([1, 3, 3, 4, 4]), np.arange(5) < 2)
+    true, edges = (
+        np.divide(weights, sum(weights)),
+        Edges(np.array([0, 0, 2, 2, 3]), np.array([1, 3, 3, 4, 4]), np.arange(5) < 2),
+    )
     chance = true[edges.a] / (true[edges.a] + true[edges.b])
     nature = Nature(tuple("12345"), true, edges, np.array([chance, 1 - chance]), True, 0.5, ())
     return _corrupt(nature, {"alpha": alpha, "gamma": 0, "attack": "whole_cut", "seed": 0})

@@ -18,13 +18,13 @@ function mountGraph(parent, onPick) {
     nodes: { chosen: false },
     interaction: { selectConnectedEdges: false, tooltipDelay: 80, zoomSpeed: 0.6 },
   });
-  let view, layout, ink, radius, moved = false;
+  let view, layout, layoutSize, ink, paper, font, radius, shortNames, moved = false;
 
   function fit() {
     const { x, y } = view.nodes;
     const margin = 2 * radius + 26;
     const span = (values) => 2 * Math.max(...values.map(Math.abs)) + margin;
-    const wide = view.nodes.name.some((name) => name.length > 3) ? 70 : 0;
+    const wide = shortNames ? 0 : 90;
     const scale = Math.min(canvas.clientWidth / (span(x) + wide), canvas.clientHeight / (span(y) + wide / 3));
     if (scale > 0) network.moveTo({ position: { x: 0, y: 0 }, scale });
     moved = false;
@@ -48,52 +48,71 @@ function mountGraph(parent, onPick) {
     if (changed.length) set.update(changed);
   }
 
-  function nodeLooks(paper) {
-    const { id, name, standing, inSide, doubtful } = view.nodes;
-    const inside = id.length <= 130 && name.every((text) => text.length <= 3);
-    const size = inside ? radius * 1.05 : Math.min(17, Math.max(radius, 4));
-    return id.map((item, i) => {
-      const r = radius * (inside ? 0.85 + 0.4 * standing[i] : 0.45 + 0.55 * standing[i]);
-      return {
-        id: item,
-        title: name[i],
-        label: name[i].length > 22 ? name[i].slice(0, 21) + "…" : name[i],
-        shape: inSide[i] ? "square" : "dot",
-        size: inSide[i] ? 0.9 * r : r,
-        borderWidth: doubtful[i] ? 3 : 1.2,
-        shapeProperties: { borderDashes: doubtful[i] ? [3, 3] : false },
-        color: { border: ink, background: inSide[i] ? "#8a8f9c" : paper },
-        font: {
-          size,
-          color: inside && inSide[i] ? "#000" : ink,
-          vadjust: inside ? -(inSide[i] ? 0.9 * r : r) - size * 0.95 + (size - 14) / 2.6 : 0,
-          strokeWidth: inside ? 0 : 3,
-          strokeColor: paper,
-        },
-      };
-    });
+  const sizeOf = (i) => radius * (namesFit() ? 0.85 + 0.4 * view.nodes.standing[i] : 0.45 + 0.55 * view.nodes.standing[i]);
+  const namesFit = () => radius >= 7 && shortNames;
+
+  function nodeLooks() {
+    const { id, name, inSide, doubtful } = view.nodes;
+    return id.map((item, i) => ({
+      id: item,
+      title: name[i],
+      shape: inSide[i] ? "square" : "dot",
+      size: Math.round(2 * sizeOf(i) * (inSide[i] ? 0.9 : 1)) / 2,
+      borderWidth: doubtful[i] ? 3 : Math.min(1.2, radius / 6),
+      shapeProperties: { borderDashes: doubtful[i] ? [3, 3] : false },
+      color: { border: ink, background: inSide[i] ? "#a9adb8" : paper },
+    }));
   }
 
-  function edgeLooks(paper) {
-    const { a, b, kind, label } = view.edges;
-    const crowd = Math.min(1, Math.sqrt(120 / a.length));
-    const marked = kind.filter((k) => k > 1).length;
-    const slim = marked > 300 ? 0.45 : marked > 80 ? 0.7 : 1;
+  function edgeLooks() {
+    const { a, b, kind } = view.edges;
+    const drawn = view.kinds.map((_, k) => kind.filter((other) => other === k).length);
     return a.map((from, i) => {
-      const { colour, width, dashes } = view.kinds[kind[i]];
-      const plain = kind[i] <= 1;
+      const { colour, width, dashes, plain } = view.kinds[kind[i]];
+      // The more there are of a kind, the fainter each is, so that the rare kinds stand out.
+      const many = drawn[kind[i]];
+      const [slim, opacity] = plain ? [1, many > 400 ? 0.22 : many > 40 ? 0.45 : 0.8] : many > 150 ? [0.4, 0.6] : many > 50 ? [0.7, 0.9] : [1, 1];
       return {
         id: `${from}-${b[i]}`,
         from,
         to: b[i],
-        width: (plain ? 1 : slim) * width * (a.length <= 40 ? 1.5 : 1),
+        width: slim * width * (a.length <= 40 ? 1.5 : 1),
         dashes: dashes.length ? dashes : false,
-        color: { color: colour, opacity: plain ? Math.ceil(6 * crowd) / 10 : 1 },
-        label: label?.[i] || " ",
-        font: { size: label?.[i] ? radius * 0.8 + 2 : 0, color: ink, background: paper, strokeWidth: 0 },
+        color: { color: colour, opacity },
       };
     });
   }
+
+  // Text is drawn here: it is faster than the library's labels, and can sit off a line's crowded midpoint.
+  network.on("afterDrawing", (pen) => {
+    if (!view) return;
+    const write = (text, x, y, size, colour, outline) => {
+      pen.font = `${size}px ${font}`;
+      pen.fillStyle = colour;
+      if (outline) pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
+    };
+    const { id, name, inSide } = view.nodes;
+    const scale = network.getScale();
+    pen.save();
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", strokeStyle: paper, lineWidth: 5, lineJoin: "round" });
+    pen.setLineDash([]);
+    view.edges.label?.forEach((text, i) => {
+      const [from, to] = [network.getPosition(view.edges.a[i]), network.getPosition(view.edges.b[i])];
+      write(text, 0.58 * from.x + 0.42 * to.x, 0.58 * from.y + 0.42 * to.y, 15 / scale, ink, true);
+    });
+    pen.lineWidth = 3 / scale;
+    id.forEach((item, i) => {
+      const { x, y } = network.getPosition(item);
+      if (namesFit()) return write(name[i], x, y + 1, 1.1 * radius, inSide[i] ? "#000" : ink, false);
+      const singledOut = view.litItems.length <= 8 && view.litItems.includes(item);
+      if (radius * scale < 9 && !singledOut) return; // they appear on zooming in
+      const text = name[i].length > 22 ? name[i].slice(0, 21) + "…" : name[i];
+      const size = (singledOut || radius * scale > 14 ? 13 : 10) / scale;
+      write(text, x, y + sizeOf(i) + 0.8 * size, size, ink, true);
+    });
+    pen.restore();
+  });
 
   // The cut, when the two sides lie left and right of a line.
   function divider() {
@@ -145,7 +164,7 @@ function mountGraph(parent, onPick) {
     }
     if (view.edges.lit.length || view.litItems.length) entry(line(view.litColour, 7), view.litLabel);
     if (view.nodes.inSide.includes(true)) {
-      entry('<rect x="8" y="2" width="10" height="10" fill="#8a8f9c" stroke="currentColor"/>', view.sideLabel);
+      entry('<rect x="8" y="2" width="10" height="10" fill="#a9adb8" stroke="currentColor"/>', view.sideLabel);
     }
     if (view.nodes.doubtful.includes(true)) {
       entry('<circle cx="13" cy="7" r="5" fill="none" stroke="currentColor" stroke-width="2" stroke-dasharray="2"/>', "Contested");
@@ -156,16 +175,17 @@ function mountGraph(parent, onPick) {
   function update(next) {
     view = next;
     const style = getComputedStyle(root);
-    const paper = style.getPropertyValue("--st-background-color").trim() || "#fff";
+    paper = style.getPropertyValue("--st-background-color").trim() || "#fff";
     const { id, x, y } = view.nodes;
-    ink = style.color;
+    [ink, font] = [style.color, style.fontFamily];
+    shortNames = view.nodes.name.every((name) => name.length <= 3);
     radius = Math.min(21, 85 / Math.sqrt(id.length));
     root.style.setProperty("--rr-paper", paper);
     canvas.style.height = `${view.height}px`;
     caption.textContent = view.caption;
 
     const places = JSON.stringify([id, x, y]);
-    const looks = nodeLooks(paper);
+    const looks = nodeLooks();
     network.emit("_blockRedraw"); // or each change would draw a half-updated graph
     if (places !== layout) {
       edges.clear();
@@ -173,10 +193,10 @@ function mountGraph(parent, onPick) {
       nodes.add(id.map((item, i) => ({ ...looks[i], look: JSON.stringify(looks[i]), x: x[i], y: y[i] })));
     }
     sync(nodes, looks);
-    sync(edges, edgeLooks(paper));
+    sync(edges, edgeLooks());
     network.emit("_allowRedraw");
-    if (places !== layout && !moved) fit();
-    layout = places;
+    if (places !== layout && (!moved || id.length !== layoutSize)) fit();
+    [layout, layoutSize] = [places, id.length];
     drawLegend();
     network.emit("_requestRedraw");
   }

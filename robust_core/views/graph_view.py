@@ -19,8 +19,8 @@ from robust_core.views.layout import positions
 from robust_core.views.style import EDGES, HIGHLIGHT
 
 MAX_ITEMS = 600
-MAX_PLAIN_EDGES = 700
-MAX_MARKED_EDGES = 500
+MAX_PLAIN_EDGES = 600
+MAX_MARKED_EDGES = 250  # of each kind
 KINDS = list(EDGES)
 
 
@@ -73,7 +73,11 @@ def graph(
     if truth is not None and not hide_truth:
         drawing = {"corrupted": truth.is_corrupted, "side": truth.side, "before": truth.honest} | drawing
     if result is not None:
-        drawing = {"pruned": result.pruned, "scores": result.scores, "doubtful": result.status == "contested"} | drawing
+        drawing = {
+            "pruned": result.pruned,
+            "scores": result.scores,
+            "doubtful": result.status == "contested",
+        } | drawing
     return draw(shown.data, places=places, **drawing)
 
 
@@ -114,13 +118,12 @@ def draw(
         a, b = np.append(a, before.a[gone]), np.append(b, before.b[gone])
         kind = np.append(kind, np.full(gone.sum(), KINDS.index("deleted")))
 
-    marked = kind > KINDS.index("kept")
+    marked = ~np.array([stroke.plain for stroke in EDGES.values()])[kind]
     items = _busiest_items(Graph(n, a, b), marked, lit)
     visible = items[a] & items[b]
-    rows = np.union1d(
-        np.append(_thin(a, b, visible & ~marked, MAX_PLAIN_EDGES), _thin(a, b, visible & marked, MAX_MARKED_EDGES)),
-        lit[visible[lit]][:MAX_MARKED_EDGES],
-    )
+    limits = [MAX_PLAIN_EDGES if stroke.plain else MAX_MARKED_EDGES for stroke in EDGES.values()]
+    drawn = [_thin(a, b, visible & (kind == code), limit) for code, limit in enumerate(limits)]
+    rows = np.union1d(np.concatenate(drawn), lit[visible[lit]][:MAX_MARKED_EDGES])
     if places is None:
         index = np.cumsum(items) - 1
         places = positions(Graph(int(items.sum()), index[a[visible]], index[b[visible]]))
@@ -164,7 +167,7 @@ def draw(
 def _kinds(pairs: int, pruned: Mask | None, corrupted: Mask | None) -> Ints:
     nothing = np.zeros(pairs, bool)
     if corrupted is None:
-        names = ["kept", "pruned"]
+        names = ["kept" if pruned is not None and pruned.any() else "compared", "pruned"]
     else:
         names = ["honest", "wronged", "corrupted" if pruned is None else "missed", "caught"]
     code = (nothing if pruned is None else pruned) + 2 * (nothing if corrupted is None else corrupted)

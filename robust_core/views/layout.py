@@ -9,11 +9,12 @@ from robust_core.estimators.graph import Graph
 
 HALF_SIZE = np.array([330, 230])
 RING_LIMIT = 20
+SPARSE_CUT = 0.1
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def positions(graph: Graph, left: Mask | None = None) -> Floats:
-    """(n, 2) places, with the items of `left` on the left. No gap between the sides gives them away."""
+    """(n, 2) places, with the items of `left` on the left. Only a sparse cut opens a gap between the sides."""
     slots = _slots(graph.n)
     left = np.zeros(graph.n, bool) if left is None else left
     order = np.argsort(slots[:, 0], kind="stable")
@@ -29,6 +30,8 @@ def positions(graph: Graph, left: Mask | None = None) -> Floats:
             if items.any():
                 standard = [(p - p.mean(axis=0)) / (p.std(axis=0) + 1e-9) for p in (wanted[items], slots[theirs])]
                 places[items] = slots[theirs[linear_sum_assignment(cdist(*standard, "sqeuclidean"))[1]]]
+    if left.any() and np.mean(left[graph.a] != left[graph.b]) < SPARSE_CUT:
+        places[:, 0] += np.where(left, -0.2, 0.2)
     return places * HALF_SIZE
 
 

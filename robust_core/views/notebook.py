@@ -49,7 +49,9 @@ def explore() -> Any:
     on_release = {"continuous_update": False}
     controls = {
         "n": ui.IntSlider(50, MIN_ITEMS, MAX_ITEMS, description="Items n", **on_release),
-        "p": ui.SelectionSlider(options=labelled(densities(50)), value=default_density(50), description="Density p", **on_release),
+        "p": ui.SelectionSlider(
+            options=labelled(densities(50)), value=default_density(50), description="Density p", **on_release
+        ),
         "L": ui.SelectionSlider(options=labelled(SAMPLE_SIZES), value=1565, description="Samples L", **on_release),
         "alpha": ui.SelectionSlider(options=labelled(ALPHAS), value=0.02, description="Claim α", **on_release),
         "gamma": ui.FloatSlider(0.1, min=0, max=0.5, step=0.01, description="Corruption γ", **on_release),

@@ -58,7 +58,12 @@ def leaderboard(
     table = result.table.head(top)
     values, rows = on_scale(result.table, scale).head(top), np.arange(len(table))
     hover = [literal(f"{name} ({status})" if status != "ok" else str(name)) for name, status in table.status.items()]
-    common = {"y": rows, "mode": "markers", "text": hover, "hovertemplate": f"%{{text}}: %{{x:.{SCALES[scale].decimals}f}}"}
+    common = {
+        "y": rows,
+        "mode": "markers",
+        "text": hover,
+        "hovertemplate": f"%{{text}}: %{{x:.{SCALES[scale].decimals}f}}",
+    }
     look = mark(result.method)
     reach = {"array": values.high - values.score, "arrayminus": values.score - values.low}
     symbols = np.where(table.status == "ok", look.symbol, f"{look.symbol}-open")
@@ -75,7 +80,14 @@ def leaderboard(
         cross = {"color": mark(plain.method).colour, "symbol": mark(plain.method).symbol, "size": 7}
         x = on_scale(plain.table, scale).score[table.index]
         traces.insert(0, common | {"x": x, "name": f"Plain ({METHODS[plain.method].label})", "marker": cross})
-    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "fillcolor": faded(HIGHLIGHT, 0.35), "line_width": 0}
+    band = {
+        "type": "rect",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "fillcolor": faded(HIGHLIGHT, 0.35),
+        "line_width": 0,
+    }
     labels = table.index.tolist()
     if result.groups.any():
         labels = [f"[{group}] {name}" for name, group in table.group.items()]
@@ -85,19 +97,24 @@ def leaderboard(
         xaxis=axis(SCALES[scale].label),
         yaxis=_item_axis(labels, range=[len(table) - 0.5, -0.5]),
         showlegend=True,
-        shapes=[band | {"y0": row - 0.5, "y1": row + 0.5, "layer": "below"} for row in rows[table.index.isin(lit_items)]],
+        shapes=[
+            band | {"y0": row - 0.5, "y1": row + 0.5, "layer": "below"} for row in rows[table.index.isin(lit_items)]
+        ],
     )
 
 
 def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     """Observed less expected share of wins, row over column, for the suspect and the best items."""
     data, graph = result.data, result.sample.graph
-    chosen = np.lexsort((result.ranks, graph.total(result.pruned * 1.0) == 0))[:most]
+    chosen = np.lexsort((result.ranks, graph.total(result.pruned) == 0))[:most]
     chosen = chosen[np.argsort(-result.scores[chosen], kind="stable")]
     place = np.full(data.n_items, -1)
     place[chosen] = np.arange(len(chosen))
     pairs = np.flatnonzero((place[data.a] >= 0) & (place[data.b] >= 0))
-    row, column = place[np.append(data.a[pairs], data.b[pairs])], place[np.append(data.b[pairs], data.a[pairs])]
+    row, column = (
+        place[np.append(data.a[pairs], data.b[pairs])],
+        place[np.append(data.b[pairs], data.a[pairs])],
+    )
 
     def both_ways(share: Floats) -> Floats:
         return np.append(share[pairs], 1 - share[pairs])
@@ -107,7 +124,7 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     z, text = np.full((len(chosen),) * 2, np.nan), np.full((len(chosen),) * 2, "", object)
     z[row, column] = observed - expected
     text[row, column] = [
-        f"{literal(names[r])} over {literal(names[c])}<br>observed {o:.0%}, expected {e:.0%}<br>{count:,.0f} comparisons"
+        f"{literal(names[r])} over {literal(names[c])}<br>observed {o:.0%}, expected {e:.0%}<br>{count:,.0f} votes"
         for r, c, o, e, count in zip(row, column, observed, expected, np.tile(data.count[pairs], 2), strict=True)
     ]
     cells = {
@@ -119,12 +136,22 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
         "xgap": 1,
         "ygap": 1,
         "colorscale": [[0, "#6a51c9"], [0.5, faded(GREY, 0.15)], [1, "#c9862b"]],
-        "colorbar": {"title": {"text": "Observed − expected", "side": "right"}, "tickformat": "+.0%", "thickness": 10},
+        "colorbar": {
+            "title": {"text": "Observed − expected", "side": "right"},
+            "tickformat": "+.0%",
+            "thickness": 10,
+        },
         "hoverongaps": False,
         "hovertemplate": "%{text}<extra></extra>",
     }
     pruned = np.tile(result.pruned[pairs], 2)
-    crosses = {"x": column[pruned], "y": row[pruned], "mode": "markers", "name": "Pruned", "hoverinfo": "skip"}
+    crosses = {
+        "x": column[pruned],
+        "y": row[pruned],
+        "mode": "markers",
+        "name": "Pruned",
+        "hoverinfo": "skip",
+    }
     cross = {"symbol": "x", "color": BLUE, "size": 9, "line": {"color": "white", "width": 1}}
     grid = {"showgrid": False, "tickfont": {"size": 12 if len(names) <= 25 else 9}}
     return figure(
@@ -139,7 +166,10 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
 def voter_figure(voters: Voters) -> go.Figure:
     """Each voter's agreement with everyone else, against how many votes they cast."""
     table, traces = voters.table.head(MAX_VOTERS), []
-    for flagged, name, colour, symbol in (False, "Like the others", GREY, "circle"), (True, "Flagged", VERMILION, "diamond"):
+    for flagged, name, colour, symbol in (
+        (False, "Like the others", GREY, "circle"),
+        (True, "Flagged", VERMILION, "diamond"),
+    ):
         part = table[table.flagged == flagged]
         traces.append(
             {

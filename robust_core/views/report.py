@@ -10,7 +10,13 @@ from robust_core.diagnostics import Audit
 from robust_core.estimators import METHODS
 from robust_core.views.graph_view import asset, graph
 from robust_core.views.ranking_figures import heat_map, leaderboard, voter_figure
-from robust_core.views.tables import cycle_sentence, leaderboard_table, removed_table, suspect_table, voter_table
+from robust_core.views.tables import (
+    cycle_sentence,
+    leaderboard_table,
+    removed_table,
+    suspect_table,
+    voter_table,
+)
 
 MAX_ROWS = 1000
 MAX_CYCLE_PAIRS = 20
@@ -24,7 +30,9 @@ def report(audit: Audit, *, scale: str = "score", credit: str = "") -> str:
 
     def table(frame: Any) -> Markup:
         shown = frame.head(MAX_ROWS).to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
-        return Markup(shown + (f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" if len(frame) > MAX_ROWS else ""))
+        return Markup(
+            shown + (f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" if len(frame) > MAX_ROWS else "")
+        )
 
     suspects = audit.suspect_pairs.head(MAX_CYCLE_PAIRS)
     cycles = {

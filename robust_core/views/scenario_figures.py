@@ -72,7 +72,12 @@ def comparison(
         }
         traces.append(on_scatter | points)
 
-    log = {"type": "log", "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1, "tickformat": ".1~g", "fixedrange": True}
+    log = {
+        "type": "log",
+        "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1,
+        "tickformat": ".1~g",
+        "fixedrange": True,
+    }
     return figure(
         traces,
         height,
@@ -94,5 +99,8 @@ def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Flo
         look = {"color": mark(method).colour}
         traces.append({"type": "bar", "x": x, "y": weights, "name": CONTENDERS[method], "marker": look})
     return figure(
-        traces, height, xaxis=axis("Item", type="category", fixedrange=True), yaxis=axis("Weight", fixedrange=True)
+        traces,
+        height,
+        xaxis=axis("Item", type="category", fixedrange=True),
+        yaxis=axis("Weight", fixedrange=True),
     )

@@ -16,11 +16,13 @@ class Stroke(NamedTuple):
     colour: str
     width: float
     dashes: tuple[int, ...] = ()
+    plain: bool = False
 
 
 EDGES = {
-    "honest": Stroke("Honest", GREY, 1),
-    "kept": Stroke("Kept", GREY, 1),
+    "compared": Stroke("Compared", GREY, 1, plain=True),
+    "honest": Stroke("Honest", GREY, 1, plain=True),
+    "kept": Stroke("Kept", GREY, 1, plain=True),
     "caught": Stroke("Corrupted, pruned", BLUE, 2.4, (8, 5)),
     "pruned": Stroke("Pruned", BLUE, 2.4, (8, 5)),
     "missed": Stroke("Corrupted, missed", VERMILION, 3),
@@ -84,4 +86,4 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 6}, **settings}
+    return {"title": {"text": title, "standoff": 14}, **settings}

@@ -56,16 +56,25 @@ def curves(
     panels = list(table.groupby(panel)) if panel else [(None, table)]
     log_log = x == "L" and metric == "error" and x_axis.get("type") == "log"
     traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"yaxis": axis(METRICS[metric], **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})}
+    layout: dict[str, Any] = {
+        "yaxis": axis(METRICS[metric], **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})
+    }
     for index, (value, part) in enumerate(panels):
         suffix, width = str(index + 1) if index else "", 1 / len(panels)
         title = f"{PARAMETER_LABELS[x]}, at {panel} = {_text(value)}" if panel else PARAMETER_LABELS[x]
-        layout[f"xaxis{suffix}"] = x_axis | axis(title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)])
+        layout[f"xaxis{suffix}"] = x_axis | axis(
+            title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)]
+        )
         for method, rows in part.groupby("method", sort=False):
             cells, look = rows.groupby("at", sort=False)[metric], mark(str(method))
             middle, low, high = cells.agg(average), cells.quantile(0.25), cells.quantile(0.75)
             shared = {"xaxis": f"x{suffix}", "legendgroup": method}
-            band = {"fill": "toself", "fillcolor": faded(look.colour, 0.13), "mode": "none", "hoverinfo": "skip"}
+            band = {
+                "fill": "toself",
+                "fillcolor": faded(look.colour, 0.13),
+                "mode": "none",
+                "hoverinfo": "skip",
+            }
             outline = pd.concat([low, high[::-1]]).dropna()
             traces.append(shared | band | {"x": outline.index, "y": outline, "showlegend": False})
             line = {
@@ -73,19 +82,35 @@ def curves(
                 "line": {"color": look.colour, "dash": look.dash, "width": 2},
                 "marker": {"symbol": look.symbol, "size": 8},
             }
-            traces.append(shared | line | {"x": middle.index, "y": middle, "name": CONTENDERS[str(method)], "showlegend": not index})
+            traces.append(
+                shared
+                | line
+                | {"x": middle.index, "y": middle, "name": CONTENDERS[str(method)], "showlegend": not index}
+            )
         if log_log:
             ends = np.array([part.L.min(), part.L.max()])
             lowest = part[ends[1] == part.L].groupby("method").error.median().min()
-            guide = {"x": ends, "y": 0.6 * lowest * np.sqrt(ends[1] / ends), "line": {"color": GREY, "width": 1}}
-            traces.append(guide | {"xaxis": f"x{suffix}", "mode": "lines", "name": "Slope of 1/√L", "showlegend": not index})
+            guide = {
+                "x": ends,
+                "y": 0.6 * lowest * np.sqrt(ends[1] / ends),
+                "line": {"color": GREY, "width": 1},
+            }
+            traces.append(
+                guide | {"xaxis": f"x{suffix}", "mode": "lines", "name": "Slope of 1/√L", "showlegend": not index}
+            )
     if x == "gamma" and table.gamma.min() < THRESHOLD < table.gamma.max():
         layout["shapes"] = [_threshold_line(THRESHOLD)]
     return figure(traces, height, showlegend=True, **layout)
 
 
 def _threshold_line(x: float) -> dict[str, Any]:
-    label = {"text": "γ = 1/4", "textposition": "end", "textangle": 0, "yanchor": "bottom", "font": {"color": VERMILION}}
+    label = {
+        "text": "γ = 1/4",
+        "textposition": "end",
+        "textangle": 0,
+        "yanchor": "bottom",
+        "font": {"color": VERMILION},
+    }
     line = {"color": VERMILION, "width": 2, "dash": "dash"}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line, "label": label}
 
@@ -107,11 +132,16 @@ def phase_diagram(
         "ygap": 1,
     }
     x_axis, y_axis = (
-        axis(PARAMETER_LABELS[name], tickvals=list(range(len(values))), ticktext=[*map(_text, values)], showgrid=False)
+        axis(
+            PARAMETER_LABELS[name],
+            tickvals=list(range(len(values))),
+            ticktext=[*map(_text, values)],
+            showgrid=False,
+        )
         for name, values in ((x, cells.columns), (y, cells.index))
     )
     shapes = []
-    if x == "gamma" and cells.columns.min() < THRESHOLD < cells.columns.max():
+    if x == "gamma" and table.gamma.min() < THRESHOLD < table.gamma.max():
         shapes.append(_threshold_line(float(np.interp(THRESHOLD, cells.columns, np.arange(cells.shape[1])))))
     return figure([heat], 400, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
 

@@ -52,9 +52,7 @@ VOTE = st.tuples(
 @given(st.lists(VOTE, min_size=1, max_size=12), st.sampled_from(list(METHODS)))
 def test_any_small_data_can_be_audited(rows, method):
     columns = ["left", "right", "winner", "voter", "count"]
-    found = strict_json(
-        audit(pd.DataFrame([(*pair, *rest) for pair, *rest in rows], columns=columns), method)
-    )
+    found = strict_json(audit(pd.DataFrame([(*pair, *rest) for pair, *rest in rows], columns=columns), method))
     assert sum(voter["share"] for voter in found["voters"]["table"]) == pytest.approx(1)
     assert not any("nan" in sentence for sentence in found["findings"])
 
@@ -82,4 +80,4 @@ def test_an_overruled_pair_does_not_pass_for_fragility(votes):
     data = votes("A>B x40, B>A x10, B>C x30, C>B x20, A>C x27, C>A x23")
     report = audit(data, "hmm", drop=[("A", "B")])
     assert (report.leaderboard.index[0], report.plain.table.index[0]) == ("B", "A")
-    assert report.fragility.size == audit(data, "hmm").fragility.size > 1
+    assert report.fragility.size > 1 and report.fragility.refit.pruned.sum() == 1

@@ -103,15 +103,11 @@ def test_rivals_explain_as_many_pairs_as_the_truth():
     rivals = 0
     for seed in range(20):
         scenario = simulate(L=math.inf, gamma=0.25, seed=seed)
-        result = identifiability(
-            scenario.data, scenario.is_corrupted, truth=scenario.truth, hint=scenario.side
-        )
+        result = identifiability(scenario.data, scenario.is_corrupted, truth=scenario.truth, hint=scenario.side)
         if result.rival is not None:
             rivals += 1
             assert not np.allclose(result.rival, scenario.truth)
-            assert pairs_explained(scenario.data, result.rival) >= pairs_explained(
-                scenario.data, scenario.truth
-            )
+            assert pairs_explained(scenario.data, result.rival) >= pairs_explained(scenario.data, scenario.truth)
     assert rivals >= 10
 
 

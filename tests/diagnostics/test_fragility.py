@@ -28,9 +28,7 @@ def fewest_by_brute_force(data):
         for chosen in set(combinations(np.repeat(np.arange(len(wins)), wins), size)):
             wins_a, wins_b = (wins - np.bincount(chosen, minlength=len(wins))).reshape(2, -1)
             kept = wins_a + wins_b > 0
-            left = rc.Comparisons.from_rows(
-                data.items, data.a[kept], data.b[kept], wins_a[kept], wins_b[kept]
-            )
+            left = rc.Comparisons.from_rows(data.items, data.a[kept], data.b[kept], wins_a[kept], wins_b[kept])
             if set(data.names[rc.rank(left, "hmm").ranks == 1]) != first:
                 return size
     return None
@@ -73,9 +71,7 @@ def test_known_answers(votes, text, size, new_leaders):
 
 
 def ballots(*orders):
-    rows = [
-        (ballot, place, item) for ballot, order in enumerate(orders) for place, item in enumerate(order, 1)
-    ]
+    rows = [(ballot, place, item) for ballot, order in enumerate(orders) for place, item in enumerate(order, 1)]
     return pd.DataFrame(rows, columns=["ballot", "position", "item"])
 
 

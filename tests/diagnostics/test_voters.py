@@ -111,11 +111,7 @@ def test_named_voters_who_rank_are_not_flagged_for_the_dependence_in_a_ballot():
     for seed in range(20):
         rng = np.random.default_rng(seed)
         utility = rng.normal(0, 0.7, 25) + rng.gumbel(size=(20, 25))
-        rows = [
-            (v, f"v{v}", place, f"i{i}")
-            for v in range(20)
-            for place, i in enumerate(np.argsort(-utility[v]), 1)
-        ]
+        rows = [(v, f"v{v}", place, f"i{i}") for v in range(20) for place, i in enumerate(np.argsort(-utility[v]), 1)]
         frame = pd.DataFrame(rows, columns=["ballot", "voter", "position", "item"])
         flagged.append(bool(voters(rc.rank(frame, "hmm"), max_refits=0).flagged))
     assert np.mean(flagged) <= 0.05

@@ -9,9 +9,7 @@ from robust_core.diagnostics import minimum_cut, weakest_cut
 def from_graph(graph):
     graph = nx.convert_node_labels_to_integers(graph)
     a, b = np.array(graph.edges).T
-    return Comparisons.from_rows(
-        [str(node) for node in range(len(graph))], a, b, np.ones(len(a)), np.ones(len(a))
-    )
+    return Comparisons.from_rows([str(node) for node in range(len(graph))], a, b, np.ones(len(a)), np.ones(len(a)))
 
 
 def clustered(seed):

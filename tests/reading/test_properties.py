@@ -11,9 +11,7 @@ from hypothesis import strategies as st
 from robust_core.errors import InputError
 from robust_core.reading import SHAPES, load, preview
 
-NAMES = st.sampled_from(
-    ["NA", "None", "007", "7", "1.10", "Zoë", 'a "b"', "x,y", "x;y", "=1+1", "two\nlines"]
-)
+NAMES = st.sampled_from(["NA", "None", "007", "7", "1.10", "Zoë", 'a "b"', "x,y", "x;y", "=1+1", "two\nlines"])
 PAIRS = st.lists(NAMES, min_size=2, max_size=2, unique=True)
 VOTES = st.lists(st.tuples(PAIRS, st.sampled_from(["left", "right", "tie"])), min_size=1, max_size=12)
 CELLS = st.sampled_from(
@@ -100,9 +98,7 @@ def test_any_cells_give_a_result_or_a_refusal(header, data, unranked):
 
 
 @settings(max_examples=200)
-@given(
-    st.sampled_from(SAMPLES), st.integers(0), st.integers(0, 9), st.binary(max_size=4) | CELLS.map(str.encode)
-)
+@given(st.sampled_from(SAMPLES), st.integers(0), st.integers(0, 9), st.binary(max_size=4) | CELLS.map(str.encode))
 def test_a_damaged_file_gives_a_result_or_a_refusal(sample, place, length, patch):
     place %= len(sample)
     assert_result_or_refusal(io.BytesIO(sample[:place] + patch + sample[place + length :]))

@@ -1,0 +1,105 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import robust_core as rc
+from robust_core import cli
+from tests.helpers import AWKWARD_NAMES, awkward_votes
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "votes.csv").write_text("winner,loser\nA,B\nA,B\nA,B\nB,A\n")
+    awkward_votes().to_csv("awkward.csv", index=False)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["robust-rank", *map(str, arguments)])
+        try:
+            cli.main()
+        except SystemExit as stop:
+            return stop.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return run
+
+
+def test_results_go_to_standard_output_and_notes_to_standard_error(run):
+    code, out, err = run("rank", "votes.csv")
+    assert code == 0
+    assert out.splitlines()[1].split()[:4] == ["1", "A", "0.7500", "0.5493"]
+    assert "4 votes on 2 items" in err
+
+
+def test_json_is_the_whole_audit_with_exact_names(run):
+    audit = json.loads(run("rank", "awkward.csv", "--format", "json")[1])
+    assert {row["item"] for row in audit["leaderboard"]} == set(AWKWARD_NAMES)
+    assert len(audit["suspect_pairs"]) == 1 and audit["voters"]["table"][0]["voter"] == AWKWARD_NAMES[0]
+
+
+def test_csv_holds_no_formula(run):
+    rows = list(csv.DictReader(io.StringIO(run("rank", "awkward.csv", "--format", "csv")[1])))
+    assert {row["item"] for row in rows} == {*AWKWARD_NAMES, "'=1+1"} - {"=1+1"}
+    assert float(rows[-1]["score"]) < 0
+
+
+def test_voters_and_pairs_can_be_overruled(run):
+    assert "Pruned 1 of" in run("rank", "awkward.csv")[2]
+    assert "Pruned 0 of" in run("rank", "awkward.csv", "--without-voter", AWKWARD_NAMES[0])[2]
+    assert "Pruned 0 of" in run("rank", "awkward.csv", "--keep", *AWKWARD_NAMES[:2])[2]
+
+
+def test_columns_can_be_named(run):
+    out = run("rank", "votes.csv", "--column", "winner=loser", "--column", "loser=winner", "--format", "csv")[1]
+    assert list(pd.read_csv(io.StringIO(out))["item"]) == ["B", "A"]
+
+
+@pytest.mark.parametrize("L", ["100", "inf"])
+def test_simulated_data_reads_back(run, L):
+    out = run("simulate", "--n", 12, "--L", L, "--seed", 2, "--truth", "truth.csv")[1]
+    scenario = rc.simulate(n=12, L=float(L), seed=2)
+    assert rc.rank(io.StringIO(out)).table.score.to_dict() == pytest.approx(
+        rc.rank(scenario.data).table.score.to_dict()
+    )
+    assert list(pd.read_csv("truth.csv").weight) == pytest.approx(list(scenario.truth))
+
+
+def test_a_sweep_prints_a_row_for_each_run(run):
+    out = run("sweep", "--gamma", "0.1,0.2", "--L", "50,inf", "--trials", 2, "--methods", "asr,lp")[1]
+    assert pd.read_csv(io.StringIO(out)).groupby(["gamma", "L", "method"]).error.count().tolist() == [2] * 8
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "rank missing.csv",
+        "rank .",
+        "rank votes.csv --method best",
+        "rank votes.csv --format xml",
+        "rank votes.csv --column winner",
+        "rank votes.csv --option keep=1",
+        "rank votes.csv --report votes.csv",
+        "rank votes.csv --report no/such/folder.html",
+        "simulate --n many",
+        "sweep --gamma 2 --trials 1",
+        "shuffle",
+    ],
+)
+def test_a_refusal_is_one_line_and_exit_2(run, arguments):
+    code, out, err = run(*arguments.split())
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+
+
+def test_the_command_starts_without_the_heavy_libraries():
+    check = "import sys, robust_core.cli; print({'numpy', 'pandas', 'streamlit'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_the_irish_candidates_are_printed_by_name(run, public_data):
+    code, out, _ = run("rank", public_data / "irish_dublin_north.soi", "--method", "lp")
+    assert code == 0 and len(out.splitlines()) == 13 and "Trevor Sargent G.P." in out
