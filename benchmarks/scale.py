@@ -16,8 +16,6 @@ import robust_core as rc
 from benchmarks.measure import FIRST_SEED, duration, seconds, table
 from robust_core.estimators import METHODS
 
-LP_SECONDS = 30
-
 
 def _simulated(**setting: Any) -> rc.Comparisons:
     return rc.simulate(seed=FIRST_SEED, **setting).data
@@ -63,11 +61,7 @@ def _row(name: str) -> list[str]:
 
     def fit(method: str) -> None:
         try:
-            cells.append(
-                duration(
-                    seconds(lambda: rc.rank(data, method, **{"seconds": LP_SECONDS} if method == "lp" else {}).table)
-                )
-            )
+            cells.append(duration(seconds(lambda: rc.rank(data, method).table)))
         except rc.InputError:
             cells.append("")
 

@@ -12,7 +12,7 @@ from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.lie_model import LieModel, densities, given_own_side, read
 from robust_core.estimators.majority import follow_majority, settle
 from robust_core.estimators.misfit import rough_misfit
-from robust_core.estimators.pruning import Trial, farthest, links_needed, refit
+from robust_core.estimators.pruning import Trial, about_the_same, farthest, links_needed, refit
 from robust_core.estimators.sample import Sample, Screening
 
 MAX_ROUNDS = 8
@@ -78,7 +78,7 @@ def _refine(sample: Sample, trial: Trial) -> Account:
             surprise = np.where(moved, sample.surprise(graph.gaps(scores), spread + sample.noise), surprise)
             honest = np.where(moved, 0, honest)
         pruned = (honest < 0.5) & (surprise > LEAST_SIGMAS**2)
-        if round_ == MAX_ROUNDS - 1 or not (moves.any() or (pruned != trial.pruned).any()):
+        if round_ == MAX_ROUNDS - 1 or (not moves.any() and about_the_same(pruned, trial.pruned)):
             break
         trial = refit(sample, scores, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 

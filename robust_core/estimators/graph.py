@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from robust_core.comparisons import Floats, Ints, Mask, sum_by
@@ -61,19 +61,18 @@ class Graph:
         start = np.searchsorted(tail[order], np.arange(self.n + 1))
         return Arcs(tail[order], head[order], order % max(m, 1), np.where(order < m, -1.0, 1.0), start)
 
-    def adjacency(self, forward: Floats, backward: Floats) -> csr_array:
+    @cached_property
+    def _both_ways(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.concatenate([self.b, self.a], dtype=np.int32), np.concatenate([self.a, self.b], dtype=np.int32)
+
+    def adjacency(self, forward: Floats, backward: Floats) -> coo_array:
         """The matrix with `forward` at (a, b) and `backward` at (b, a)."""
-        arcs = self.arcs
-        values = np.where(arcs.sign > 0, forward[arcs.pair], backward[arcs.pair])
-        return csr_array((values, arcs.head, arcs.start), shape=(self.n, self.n))
+        return coo_array((np.concatenate([backward, forward]), self._both_ways), shape=(self.n, self.n))
 
     def components(self, forward: Mask, backward: Mask) -> Ints:
         """Label the sets of items that can all reach one another along these directions of the pairs."""
-        arcs = self.arcs
-        usable = np.flatnonzero(np.where(arcs.sign > 0, forward[arcs.pair], backward[arcs.pair]))
-        entries = np.ones(len(usable)), arcs.head[usable], np.searchsorted(usable, arcs.start)
-        links = csr_array(entries, shape=(self.n, self.n))
-        links.sum_duplicates()  # SciPy's strong components need distinct entries
+        usable, (tail, head) = np.concatenate([backward, forward]), self._both_ways
+        links = csr_array((np.ones(np.count_nonzero(usable)), (tail[usable], head[usable])), shape=(self.n, self.n))
         return connected_components(links, connection="strong")[1].astype(np.intp)
 
     @cached_property

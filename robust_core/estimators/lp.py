@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 import highspy
 import numpy as np
@@ -17,6 +18,8 @@ from robust_core.estimators.pruning import links_needed
 from robust_core.estimators.sample import Sample, Screening
 
 CYCLES_EACH = 4
+SIMPLEX_STEPS = 1500
+ROUNDS_TO_COME = 4  # after a slow round that leaves cycles uncovered
 TIE_BREAK = 1e-5  # chooses among equally small covers
 MAX_SUSPECTS = 30_000
 TOO_LARGE = 'Use method "consensus", which scales much further.'
@@ -58,7 +61,7 @@ def lp(
     confidence: float = 0.95,
     misfit: float | None = None,
     epsilon: float | None = None,
-    seconds: float = 120,
+    seconds: float = 60,
 ) -> Screening:
     """Solve Figure 3 exactly, adding only the cycles that the solution so far leaves uncovered.
 
@@ -69,27 +72,21 @@ def lp(
         confidence: The chance that all the honest pairs' intervals hold at once.
         misfit: The allowance τ; estimated by default.
         epsilon: Test cycles by Definition 3 with this ε_L, in place of intervals.
-        seconds: Give up, with an InputError, after this long.
+        seconds: Give up, with an InputError, after this long or once the rounds are too slow to finish by then.
     """
     graph = sample.graph
     threshold = paper_constants(graph.n, len(graph.a))[1] if threshold is None else threshold
     require_number("threshold", threshold, 1e-6, 1)
     require_number("budget", budget, 0, 1)
     require_number("seconds", seconds, 0, math.inf)
-    deadline = time.monotonic() + seconds
     search = cycle_search(sample, max_cycle_length, confidence, misfit, epsilon)
     if len(search.suspects) > MAX_SUSPECTS:
         raise InputError(f"{len(search.suspects):,} suspect pairs are too many for the LP. {TOO_LARGE}")
 
-    def on_time(task: str, done: float | None) -> None:
-        if time.monotonic() > deadline:
-            raise InputError(f"The LP was not solved within {seconds:g} seconds. {TOO_LARGE}")
-
     # Blame pairs that the majority fit disbelieves and, where it is torn, the more lopsided reports.
     disbelieved = np.bincount(search.arcs.pair[search.suspects], minlength=len(graph.a))
     suspicion = disbelieved * (1 + np.tanh(np.abs(sample.log_odds) / 4)) / 2
-    with progress.listen(on_time):
-        x = _cover(search, suspicion, budget)
+    x = _cover(search, suspicion, budget, seconds)
 
     pruned = x >= threshold - 1e-9
     links = links_needed(graph, pruned, x + suspicion / 100)
@@ -100,12 +97,20 @@ def lp(
     return Screening(pruned, links=links, x=x, notes=tuple(notes))
 
 
-def _cover(search: CycleSearch, suspicion: Floats, budget: float) -> Floats:
-    graph = search.test.graph
-    x, model = np.zeros(len(graph.a)), None
-    while cycles := search.uncovered(x, CYCLES_EACH):
-        model = model or _CoverModel(graph, 1 - TIE_BREAK * suspicion, budget)
-        x = model.solve([search.arcs.pair[arcs] for arcs in cycles])
+def _cover(search: CycleSearch, suspicion: Floats, budget: float, seconds: float) -> Floats:
+    graph, deadline = search.test.graph, time.monotonic() + seconds
+
+    def keep_time(still_needed: float = 0) -> None:
+        if time.monotonic() + still_needed > deadline:
+            raise InputError(f"The LP is too hard to solve within {seconds:g} seconds. {TOO_LARGE}")
+
+    x, model, last_round = np.zeros(len(graph.a)), None, 0.0
+    with progress.listen(lambda task, done: keep_time()):
+        while cycles := search.uncovered(x, CYCLES_EACH):
+            keep_time(ROUNDS_TO_COME * last_round)
+            model, started = model or _CoverModel(graph, 1 - TIE_BREAK * suspicion, budget), time.monotonic()
+            x = model.solve([search.arcs.pair[arcs] for arcs in cycles])
+            last_round = time.monotonic() - started
     if model and model.needed_budget is not None:
         smallest = math.ceil(model.needed_budget * 1e4 - 1e-4) / 1e4
         raise InputError(
@@ -151,13 +156,31 @@ class _CoverModel:
         return solution[:-1].round(9)
 
     def _run(self) -> highspy.HighsModelStatus:
-        """Solve in short slices, so that a listener can stop the work."""
-        while True:
-            progress.report("Solving the LP")
-            self.highs.setOptionValue("time_limit", self.highs.getRunTime() + 0.3)
-            self.highs.run()
-            if (status := self.highs.getModelStatus()) != highspy.HighsModelStatus.kTimeLimit:
-                return status
+        """Warm simplex settles most rounds at once. On a hard one the interior-point method is far faster."""
+        progress.report("Solving the LP")
+        self.highs.setOptionValue("solver", "simplex")
+        self.highs.setOptionValue("simplex_iteration_limit", SIMPLEX_STEPS)
+        self.highs.run()
+        if self.highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+            return self.highs.getModelStatus()
+
+        stops: list[BaseException] = []
+
+        def report(event: Any) -> None:
+            try:
+                progress.report("Solving the LP")
+            except BaseException as stop:  # must not unwind through the solver
+                stops.append(stop)
+                event.interrupt()
+
+        self.highs.setOptionValue("solver", "ipm")
+        self.highs.setOptionValue("simplex_iteration_limit", highspy.kHighsIInf)
+        self.highs.cbIpmInterrupt.subscribe(report)
+        self.highs.run()
+        self.highs.cbIpmInterrupt.clear()
+        if stops:
+            raise stops[0]
+        return self.highs.getModelStatus()
 
     def _set_costs(self, cost: Floats) -> None:
         self.highs.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), cost)

@@ -6,7 +6,7 @@ from scipy.special import ndtri, stdtrit
 from robust_core.comparisons import Floats
 from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
-from robust_core.estimators.pruning import SEARCH_CAP, Trial, links_needed, plain_trial, refit
+from robust_core.estimators.pruning import SEARCH_CAP, Trial, about_the_same, links_needed, plain_trial, refit
 from robust_core.estimators.sample import Sample, Screening
 
 FALSE_ALARM_RATE = 0.02  # of clean data sets that have any pair pruned
@@ -37,17 +37,17 @@ def settle(
     graph, gap = sample.graph, sample.graph.gaps(scores)
     say = sample.say(gap, misfit, SEARCH_CAP * sample.usual_count)
     variance = forecast(sample, scores, say, np.ones(len(gap), bool)).variance
-    surprise, seen = sample.surprise(gap, variance + misfit**2), set()
+    surprise, seen = sample.surprise(gap, variance + misfit**2), []
     while True:
         pruned = surprise > sigmas**2
-        seen.add(pruned.tobytes())
+        seen.append(pruned.copy())
         links = links_needed(graph, pruned, np.abs(sample.log_odds))  # in a tie, believe the milder report
         pruned[links] = False
         trial = refit(sample, scores, pruned, links, misfit)
         steady = abs(trial.misfit - misfit) <= 0.1 * misfit
         scores, misfit, surprise, rounds = trial.scores, trial.misfit, trial.surprise, rounds - 1
         surprise[links] = np.maximum(surprise[links], sigmas**2 + 1e-3)  # still only on sufferance
-        if not rounds or (steady and (surprise > sigmas**2).tobytes() in seen):
+        if not rounds or (steady and any(about_the_same(surprise > sigmas**2, before) for before in seen)):
             return trial
 
 

@@ -46,7 +46,7 @@ def maximum_likelihood(
     Each group must be strongly connected by wins. `offset` is a fixed addition to each pair's gap.
     """
     scores = rough_scores(graph, wins, losses) if start is None else start
-    count = wins + losses
+    count, precision = wins + losses, min(np.sqrt(tolerance) / 10, 0.01)
 
     def loss(gap: Floats) -> float:
         return float(np.sum(count * softplus(gap) - wins * gap))
@@ -55,7 +55,7 @@ def maximum_likelihood(
         progress.report("Fitting the scores")
         gap = graph.gaps(scores) + offset
         p, q = expit(gap), expit(-gap)
-        step = graph.solve(count * np.maximum(p * q, 1e-15), graph.net(wins * q - losses * p))
+        step = graph.solve(count * np.maximum(p * q, 1e-15), graph.net(wins * q - losses * p), precision)
         change = graph.gaps(step)
         size = np.abs(change).max(initial=0)
         if size > 0.5:  # a shorter Newton step always gains, as the curvature changes by less than e^size

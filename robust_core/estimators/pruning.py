@@ -12,6 +12,7 @@ from robust_core.estimators.plain import maximum_likelihood, outside_largest
 from robust_core.estimators.sample import Sample
 
 SEARCH_CAP = 3  # while looking for lies, no pair counts for more than this many usual pairs
+SETTLED_SHARE = 0.001
 SEARCH_PRIOR = 0.05  # wins lent to a side that has none, to keep the search finite
 
 
@@ -44,6 +45,11 @@ def rival_places(sample: Sample, scores: Floats, pruned: Mask, links: Ints) -> F
 def farthest(*shifts: Floats) -> Floats:
     """For each item, the largest of these shifts."""
     return np.choose(np.abs(shifts).argmax(axis=0), shifts)
+
+
+def about_the_same(pruned: Mask, before: Mask) -> bool:
+    """Among very many pairs a few always hover at the threshold, and they move no score."""
+    return bool(np.count_nonzero(pruned != before) <= len(pruned) * SETTLED_SHARE)
 
 
 class Trial(NamedTuple):

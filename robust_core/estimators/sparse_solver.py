@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.csgraph import minimum_spanning_tree, reverse_cuthill_mckee
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
@@ -29,7 +29,9 @@ class SparseSolver:
         self._mixes_well = True
         self._factorisable: bool | None = None
 
-    def symmetric(self, diagonal: Floats, links: csr_array, rhs: Floats, tolerance: float) -> Floats:
+    def symmetric(self, diagonal: Floats, links: coo_array, rhs: Floats, tolerance: float) -> Floats:
+        if rhs.ndim == 2 and self._mixes_well:  # one column is a cheaper way to find out
+            self.symmetric(diagonal, links, rhs[:, 0], tolerance)
         columns, scale = rhs.reshape(len(rhs), -1), diagonal[:, None]
         # Rounding leaves a part that no scores can explain, and iterating on it would blow up.
         residual = columns - self._share * (self._members.T @ (self._members @ columns))
@@ -42,7 +44,7 @@ class SparseSolver:
             for _ in range(steps):
                 if (size <= goal).all():
                     break
-                image = scale * direction - links @ direction
+                image = scale * direction - (links @ direction).reshape(direction.shape)
                 step = size / (np.einsum("ij,ij->j", direction, image) + 1e-300)
                 x += step * direction
                 left -= step * image
@@ -57,17 +59,18 @@ class SparseSolver:
                 return x
         return conjugate_gradients(self._factorise(diagonal, links), MAX_STEPS)[0]
 
-    def general(self, diagonal: Floats, links: csr_array, rhs: Floats) -> Floats:
+    def general(self, diagonal: Floats, links: coo_array, rhs: Floats) -> Floats:
         ease = (lambda left: left / diagonal) if self._mixes_well else self._factorise(diagonal, links)
         matrix, size = diags_array(diagonal) - links, np.abs(rhs).max()
         easing = LinearOperator(matrix.shape, ease, dtype=float)
         return size * bicgstab(matrix, rhs / size, rtol=1e-9, maxiter=MAX_STEPS, M=easing)[0]
 
-    def _factorise(self, diagonal: Floats, links: csr_array) -> Preconditioner:
+    def _factorise(self, diagonal: Floats, links: coo_array) -> Preconditioner:
         """An exact solve where that is affordable, and otherwise one on the heaviest spanning tree."""
+        entries, links = links, links.tocsr()
         if self._factorisable is None:
             place = np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True))
-            entries, earliest = links.tocoo(), place.copy()
+            earliest = place.copy()
             np.minimum.at(earliest, entries.row, place[entries.col])
             self._factorisable = (place - earliest).sum() <= min(MAX_ENVELOPE, len(place) ** 2 / 8)
         if not self._factorisable:

@@ -86,8 +86,10 @@ def click_graph(page, *items):
         f"""(items) => {{
             const network = {NETWORK};
             const [a, b] = [items[0], items.at(-1)].map((item) => network.canvasToDOM(network.getPosition(item)));
-            const spots = [...Array(80).keys()].map((i) => 0.1 + i / 100).map((t) => ({{x: a.x + t * (b.x - a.x), y: a.y + t * (b.y - a.y)}}));
-            const clear = spots.filter((at) => network.getNodeAt(at) === undefined && network.getEdgeAt(at) === items.join("-"));
+            const spots = [...Array(80).keys()].map((i) => 0.1 + i / 100)
+                .map((t) => ({{x: a.x + t * (b.x - a.x), y: a.y + t * (b.y - a.y)}}));
+            const clear = spots.filter((at) => network.getNodeAt(at) === undefined
+                && network.getEdgeAt(at) === items.join("-"));
             return items.length === 1 ? a : clear[clear.length >> 1];
         }}""",
         list(items),

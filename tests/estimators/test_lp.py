@@ -1,5 +1,6 @@
 import math
 import re
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -28,13 +29,14 @@ def instance(seed):
     return data, test | {"max_cycle_length": int(rng.integers(3, 7))}, float(rng.choice([1, 1, 0.35]))
 
 
-@pytest.mark.parametrize("small_memory", [False, True])
+@pytest.mark.parametrize("as_if_large", [False, True])
 @pytest.mark.parametrize("block", range(6))
-def test_the_lazy_optimum_is_that_of_the_plain_statement(monkeypatch, block, small_memory):
-    if small_memory:  # the searches that only large graphs reach
+def test_the_lazy_optimum_is_that_of_the_plain_statement(monkeypatch, block, as_if_large):
+    if as_if_large:  # the searches and the solver that only large graphs reach
         monkeypatch.setattr(cycles, "MAX_PATHS", 30)
+        monkeypatch.setattr(sys.modules["robust_core.estimators.lp"], "SIMPLEX_STEPS", 1)
     blamed = 0
-    for seed in range(30 * (2 * block + small_memory), 30 * (2 * block + small_memory + 1)):
+    for seed in range(30 * (2 * block + as_if_large), 30 * (2 * block + as_if_large + 1)):
         data, options, budget = instance(seed)
         test = cycle_search(Sample.of(data), **options).test
         expected = plain_lp(test, budget)
