@@ -2,6 +2,7 @@
 
 import multiprocessing
 import resource
+import statistics
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -71,6 +72,18 @@ def _row(name: str) -> list[str]:
     return [name, *cells, _peak()]
 
 
+def _growth() -> list[str]:
+    """`consensus` on ten times the items and pairs. Draws differ in how many rounds they take."""
+    small, large = (
+        statistics.mean(
+            seconds(lambda data=data: rc.rank(data).table)
+            for data in (rc.simulate(n=n, p=100 / n, L=20, seed=FIRST_SEED + draw).data for draw in range(5))
+        )
+        for n in (2000, 20_000)
+    )
+    return [duration(small), duration(large), f"{large / small:.1f}×"]
+
+
 def _write_votes(path: Path, rows: int) -> None:
     rng = np.random.default_rng(FIRST_SEED)
     names = [f"model-{item}" for item in range(1000)]
@@ -88,6 +101,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
     ):
         table(["Data", *METHODS, "Peak memory"], alone.map(_row, SHAPES))
+        table(["10⁵ pairs", "10⁶ pairs", "Growth"], [alone.submit(_growth).result()])
         files = {rows: Path(folder, f"{rows}.csv") for rows in (10**6, 10**7)}
         list(alone.map(_write_votes, files.values(), files))
         loads = zip(files, alone.map(_load, files.values()), strict=True)

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from scipy.special import expit, ndtri
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Pair
+from robust_core.display import notebook_html
 from robust_core.errors import InputError, choose
 from robust_core.estimators import METHODS, Method
 from robust_core.estimators.canonical import screen_canonically
@@ -255,6 +255,4 @@ class Ranking:
         return "\n".join([self.table.to_string(max_rows=60), *self.notes])
 
     def _repr_html_(self) -> str:
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        table = self.table.to_html(max_rows=20, float_format="{:.4f}".format)
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{notes}</ul></div>'
+        return notebook_html(self.table, self.notes)

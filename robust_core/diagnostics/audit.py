@@ -16,6 +16,7 @@ from robust_core.diagnostics.fitted import first_place, main_group
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.voter_view import Voters, voters
 from robust_core.diagnostics.wording import counted, listed
+from robust_core.display import notebook_html
 from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
 from robust_core.reading import Source, load
 
@@ -170,6 +171,9 @@ class Audit:
 
     def __repr__(self) -> str:
         return "\n".join([self.leaderboard.drop(columns="why").to_string(max_rows=20), *self.findings])
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.leaderboard.drop(columns="why"), self.findings)
 
 
 def _fields(part: Detectability | Fragility, but: str) -> dict[str, Any]:

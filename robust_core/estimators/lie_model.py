@@ -35,10 +35,8 @@ class Densities(NamedTuple):
 
 def densities(sample: Sample, gap: Floats, spread: Floats, shift: float, pairs: Ints | slice = EVERY) -> Densities:
     noise = sample.noise[pairs]
-    claims = np.array([gap, gap + shift, gap - shift, -gap])
-    honest, raised, lowered, flipped = np.exp(-0.5 * sample.surprise(claims, spread, pairs)) / np.sqrt(
-        2 * np.pi * (noise + spread)
-    )
+    peak, claims = 1 / np.sqrt(2 * np.pi * (noise + spread)), (gap, gap + shift, gap - shift, -gap)
+    honest, raised, lowered, flipped = (peak * np.exp(-0.5 * sample.surprise(claim, spread, pairs)) for claim in claims)
     flat = np.exp(-0.5 * sample.deviance(np.zeros(1), pairs)) / np.sqrt(2 * np.pi * noise)
     level = expit(-np.abs(sample.log_odds[pairs]) / WILD_SCALE)
     return Densities(honest, raised, lowered, flipped, flat, level * (1 - level) / WILD_SCALE + 1e-100)
@@ -108,19 +106,22 @@ class Reading(NamedTuple):
 def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Reading:
     graph, seen = sample.graph, densities(sample, gap, spread, model.shift)
     same, first, second = model.by_sides(seen)
+    first_gain, second_gain = first - same, second - same
     a_raised = b_raised = np.full(len(gap), 0.5)
     for _ in range(3):
-        to_a = np.log([b_raised * same + (1 - b_raised) * first, b_raised * second + (1 - b_raised) * same])
-        to_b = np.log([a_raised * same + (1 - a_raised) * second, a_raised * first + (1 - a_raised) * same])
-        up, down = (np.bincount(graph.a, to_a[s], graph.n) + np.bincount(graph.b, to_b[s], graph.n) for s in (0, 1))
-        a_raised, b_raised = (
-            SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit((up - down)[end] - message[0] + message[1])
-            for end, message in ((graph.a, to_a), (graph.b, to_b))
-        )
+        a_down, b_down = (
+            same + b_raised * second_gain,
+            same + a_raised * first_gain,
+        )  # densities, if that end is lowered
+        to_a = np.log((first - b_raised * first_gain) / a_down)
+        to_b = np.log((second - a_raised * second_gain) / b_down)
+        lean = np.bincount(graph.a, to_a, graph.n) + np.bincount(graph.b, to_b, graph.n)
+        a_raised = SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit(lean[graph.a] - to_a)
+        b_raised = SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit(lean[graph.b] - to_b)
     only_a, only_b = a_raised * (1 - b_raised), b_raised * (1 - a_raised)
     density = (1 - only_a - only_b) * same + only_a * first + only_b * second
     plain = 1 - model.flip_rate - model.flat_rate - model.wild_rate
     honest = plain * (1 - model.shift_rate * (only_a + only_b)) * seen.honest / density
-    evidence = np.logaddexp(up, down).sum() - np.log(density).sum()  # Bethe's approximation
+    evidence = np.logaddexp(lean, 0).sum() + np.log(a_down / density * b_down).sum()  # Bethe's approximation
     arcs = graph.arcs
     return Reading(np.where(arcs.sign > 0, b_raised[arcs.pair], a_raised[arcs.pair]), honest, float(evidence))

@@ -19,6 +19,7 @@ from robust_core.estimators.sample import Sample, Screening
 
 CYCLES_EACH = 4
 SIMPLEX_STEPS = 1500
+STEPS_A_CYCLE = 0.6  # an easy round takes about half a simplex step for each new cycle
 ROUNDS_TO_COME = 4  # after a slow round that leaves cycles uncovered
 TIE_BREAK = 1e-5  # chooses among equally small covers
 MAX_SUSPECTS = 30_000
@@ -143,11 +144,12 @@ class _CoverModel:
         columns = np.concatenate([pairs.T.ravel() for pairs in cycles])
         lengths = np.concatenate([np.full(pairs.shape[1], len(pairs)) for pairs in cycles])
         self._add_rows(1, np.inf, lengths, columns, np.ones(len(columns)))
-        if self._run() == highspy.HighsModelStatus.kInfeasible:
+        steps = max(SIMPLEX_STEPS, int(STEPS_A_CYCLE * len(lengths)))
+        if self._run(steps) == highspy.HighsModelStatus.kInfeasible:
             self.needed_budget = 1
             self.highs.changeColBounds(self.pairs, 0, 1)
             self._set_costs(np.append(np.zeros(self.pairs), 1))
-            self._run()
+            self._run(steps)
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             raise InputError(f"The LP solver stopped early ({self.highs.getModelStatus().name}). {TOO_LARGE}")
         solution = np.clip(self.highs.getSolution().col_value, 0, 1)
@@ -155,11 +157,11 @@ class _CoverModel:
             self.needed_budget = solution[-1]
         return solution[:-1].round(9)
 
-    def _run(self) -> highspy.HighsModelStatus:
+    def _run(self, simplex_steps: int) -> highspy.HighsModelStatus:
         """Warm simplex settles most rounds at once. On a hard one the interior-point method is far faster."""
         progress.report("Solving the LP")
         self.highs.setOptionValue("solver", "simplex")
-        self.highs.setOptionValue("simplex_iteration_limit", SIMPLEX_STEPS)
+        self.highs.setOptionValue("simplex_iteration_limit", simplex_steps)
         self.highs.run()
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
             return self.highs.getModelStatus()

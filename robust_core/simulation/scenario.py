@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.display import notebook_html
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,5 +77,5 @@ class Scenario:
         )
 
     def _repr_html_(self) -> str:
-        settings = pd.DataFrame([self.settings]).to_html(index=False)
-        return f"<p>{repr(self)[1:-1]}</p>{settings}{self.corrupted.to_html(max_rows=10)}"
+        settings = (f"{name} = {f'{v:.4g}' if isinstance(v, float) else v}" for name, v in self.settings.items())
+        return notebook_html(self.corrupted, [repr(self)[1:-1], ", ".join(settings), *self.notes])

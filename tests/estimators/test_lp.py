@@ -35,6 +35,7 @@ def test_the_lazy_optimum_is_that_of_the_plain_statement(monkeypatch, block, as_
     if as_if_large:  # the searches and the solver that only large graphs reach
         monkeypatch.setattr(cycles, "MAX_PATHS", 30)
         monkeypatch.setattr(sys.modules["robust_core.estimators.lp"], "SIMPLEX_STEPS", 1)
+        monkeypatch.setattr(sys.modules["robust_core.estimators.lp"], "STEPS_A_CYCLE", 0)
     blamed = 0
     for seed in range(30 * (2 * block + as_if_large), 30 * (2 * block + as_if_large + 1)):
         data, options, budget = instance(seed)
