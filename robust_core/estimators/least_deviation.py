@@ -7,6 +7,7 @@ from robust_core.comparisons import Floats
 from robust_core.estimators.sample import Sample
 
 MAX_STEPS = 60
+FULL_SAY = 0.25  # of the usual count. Above it pairs weigh the same, or a liar would win every tied cut by its count
 SIDES = np.array([[1.0], [-1.0]])
 
 
@@ -17,7 +18,7 @@ def least_deviation(sample: Sample, weight: Floats | float = 1.0) -> Floats:
     them, so that a tied cut shows up as split evidence. No pair weighs more for claiming a large count.
     """
     graph, y = sample.graph, sample.log_odds
-    weight = weight * np.sqrt(np.minimum(sample.count / sample.usual_count, 1))
+    weight = weight * np.sqrt(np.minimum(sample.count / (FULL_SAY * sample.usual_count), 1))
     goal = 1e-9 if sample.exact else 0.03 * np.sqrt(sample.noise.mean())  # well inside the noise
 
     scores = graph.solve(weight, graph.net(weight * y))

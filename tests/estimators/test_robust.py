@@ -1,3 +1,4 @@
+import itertools
 import math
 from dataclasses import replace
 
@@ -145,3 +146,12 @@ def test_stuffing_llmfao_barely_moves_the_model(public_data, method):
     for rivals in order[:3], order[20:23], order[-3:]:
         stuffed = pd.DataFrame({"item_a": order[40], "item_b": rivals, "wins_a": 300, "wins_b": 0})
         assert abs(rc.rank(pd.concat([data.to_frame(), stuffed]), method).table["rank"][order[40]] - 41) <= 3
+
+
+@pytest.mark.parametrize("method", ["lp", "majority", "consensus"])
+def test_a_lie_does_not_win_a_tied_cut_by_a_larger_count(method):
+    rows = [[a, b, 500, 500] for a, b in itertools.combinations("ABCDE", 2)]
+    rows += [["X", "A", 400, 400], ["X", "B", 980, 20]]
+    result = rc.rank(pd.DataFrame(rows, columns=["item_a", "item_b", "wins_a", "wins_b"]), method)
+    assert result.pairs[result.pairs.pruned][["item_a", "item_b"]].to_numpy().tolist() == [["B", "X"]]
+    assert result.table.status["X"] == "contested"
