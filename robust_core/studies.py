@@ -82,7 +82,7 @@ def _slope(table: pd.DataFrame) -> str:
     return (
         f"From L = 100, the median error of Consensus falls as L to the power {slope['consensus']:.2f}; Theorem 3's "
         f"rate is −0.5. HMM's power is {slope['hmm']:.2f}: more comparisons cannot outvote a lie."
-    )
+    ).replace(" -", " −")
 
 
 STUDIES = {

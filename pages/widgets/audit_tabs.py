@@ -156,7 +156,7 @@ def _limits(audit: Audit) -> None:
         st.text(found.summary)
         some, every = st.columns(2)
         some.metric("Pairs where some lie would show", f"{found.checkable:.0%}")
-        every.metric("Pairs where every large lie would", f"{found.coverage:.0%}")
+        every.metric("Pairs where every large lie would", f"{int(100 * found.coverage)}%")
         st.subheader("The weakest cut", anchor=False)
         st.text(audit.weakest_cut.summary)
     with right:

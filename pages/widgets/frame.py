@@ -28,7 +28,9 @@ STYLE = """<style>
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
 [data-testid="stMainBlockContainer"] h1 { font-size: 1.7rem; padding: 0 0 0.5rem; }
 [data-stale="true"] { opacity: 1 !important; }
-.st-key-lesson p { font-size: 1.1rem; }
+[data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; margin-left: 0.25rem; font-size: 0.9rem; }
+[data-testid="stExpandSidebarButton"] { width: auto; }
+.st-key-lesson p:not([data-testid="stMetricValue"] p) { font-size: 1.1rem; }
 .st-key-scoreboard table { width: 100%; font-variant-numeric: tabular-nums; }
 .st-key-scoreboard :is(td, th) { padding: 0.15rem 0.5rem; }
 </style>"""

@@ -81,7 +81,7 @@ class Audit:
         for item, own in ends.sort_values("excess", key=abs, ascending=False).groupby("item"):
             tone = "better" if own.excess.sum() > 0 else "worse"
             reasons[str(item)] = (
-                f"Set aside its results against {listed(own.other.tolist())}, which on balance were {tone} "
+                f"Its results against {listed(own.other.tolist())} were pruned; on balance they were {tone} "
                 "than its other results predict."
             )
         return pd.Series(reasons)

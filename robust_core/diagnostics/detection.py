@@ -58,7 +58,8 @@ def detectability(result: Ranking) -> Detectability:
         f"out on {np.floor(100 * coverage):.0f}% of the pairs"
         + (f"; on {1 - checkable:.0%}, no result at all would." if checkable < 0.995 else ".")
     )
-    thin = "The data is too thin to rule out tampering. " if coverage < ENOUGH_COVERAGE else ""
+    thin = f"The data is too thin to rule out {'more ' * result.pruned.any().item()}tampering. "
+    thin = thin if coverage < ENOUGH_COVERAGE else ""
     verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
     if result.pruned.any():
         verdict, lead = "suspect", f"{counted(result.pruned.sum(), 'pair')} of {data.n_pairs:,} stood out. "

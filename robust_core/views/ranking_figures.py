@@ -90,7 +90,7 @@ def leaderboard(
     }
     labels = table.index.tolist()
     if result.groups.any():
-        labels = [f"[{group}] {name}" for name, group in table.group.items()]
+        labels = [f"Group {group}: " * (group > 1) + str(name) for name, group in table.group.items()]
     return figure(
         traces,
         90 + 24 * len(table),

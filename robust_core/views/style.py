@@ -68,7 +68,7 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
-_AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True}
+_AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True, "minorloglabels": "complete"}
 _TEMPLATE = go.layout.Template(layout={"font": {"color": "#757a87", "size": 13}, "xaxis": _AXIS, "yaxis": _AXIS})
 
 

@@ -109,9 +109,9 @@ def _threshold_line(x: float) -> dict[str, Any]:
         "textposition": "end",
         "textangle": 0,
         "yanchor": "bottom",
-        "font": {"color": VERMILION},
+        "font": {"color": VERMILION, "size": 14},
     }
-    line = {"color": VERMILION, "width": 2, "dash": "dash"}
+    line = {"color": VERMILION, "width": 4, "dash": "dash"}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line, "label": label}
 
 
