@@ -4,9 +4,10 @@ import inspect
 import itertools
 import math
 import os
+import threading
 import warnings
 from collections.abc import Generator, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ MAX_DRAWS = 10_000_000
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 Row = dict[str, Any]
+
+_pools: dict[bool, Executor] = {}
+_pools_lock = threading.Lock()
 
 
 class _Truth(NamedTuple):
@@ -88,7 +92,12 @@ class Study:
             while True:
                 for number, (trial, cell) in itertools.islice(draws, in_flight - len(running)):
                     settings = dict(zip(self.grid, cell, strict=True))
-                    running[executor.submit(self._draw, settings, trial)] = number, trial, settings
+                    try:
+                        future = executor.submit(self._draw, settings, trial)
+                    except BrokenExecutor as broken:  # a worker died; what is done must not be lost
+                        future = Future()
+                        future.set_exception(broken)
+                    running[future] = number, trial, settings
                 if not running:
                     return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -133,8 +142,17 @@ def tidy(finished: Iterable[tuple[int, list[Row]]]) -> pd.DataFrame:
 
 
 def worker_pool(*, polite: bool = False) -> Executor:
-    """A process on each core, kept for the next sweep. Polite ones give way to any other work."""
-    return loky.get_reusable_executor(timeout=300, env=ONE_THREAD, initializer=_start_worker, initargs=(polite,))
+    """A started process on each core, shared by all sweeps. Polite ones give way to any other work."""
+    # loky's own reusable pool belongs to one thread, and Streamlit runs each visit to a page in a new thread.
+    with _pools_lock:
+        try:
+            _pools[polite].submit(int)
+        except (KeyError, BrokenExecutor):
+            _pools[polite] = loky.ProcessPoolExecutor(
+                timeout=300, env=ONE_THREAD, initializer=_start_worker, initargs=(polite,)
+            )
+            _pools[polite].submit(int)
+        return _pools[polite]
 
 
 def _start_worker(polite: bool) -> None:

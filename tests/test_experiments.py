@@ -1,4 +1,5 @@
 import math
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 
 import robust_core as rc
 from robust_core.evaluation import evaluate
-from robust_core.experiments import Study
+from robust_core.experiments import Study, worker_pool
 from robust_core.presets import PRESETS
 from robust_core.studies import STUDIES
 
@@ -98,3 +99,16 @@ def test_a_preset_shows_what_it_promises(name, fooled, right):
     scenario = rc.simulate(**{key: value for key, value in PRESETS[name].settings.items() if key != "shown"})
     assert evaluate(scenario, fooled).metrics["error"] > 0.2
     assert evaluate(scenario, right).metrics["error"] < 0.05
+
+
+def test_all_threads_share_one_pool_of_workers():
+    with ThreadPoolExecutor(1) as other_thread:
+        assert other_thread.submit(worker_pool).result() is worker_pool()
+
+
+def test_a_dead_worker_fails_its_sweep_row_by_row_and_the_next_sweep_runs():
+    pool = worker_pool()
+    assert pool.submit(os._exit, 1).exception()
+    with pytest.warns(UserWarning, match="3 of 3 rows failed"):
+        rc.sweep(n=10, trials=3, methods=["asr"], executor=pool)
+    assert rc.sweep(n=10, trials=3, methods=["asr"]).error.notna().all()

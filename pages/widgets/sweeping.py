@@ -39,7 +39,7 @@ class Job:
 
 def warm_up() -> None:
     """Start the workers while the visitor is still choosing."""
-    worker_pool(polite=True).submit(int)
+    worker_pool(polite=True)
 
 
 def job_for(key: Hashable, study: Study) -> Job:
