@@ -13,10 +13,11 @@ from robust_core.estimators import METHODS
 from robust_core.evaluation import CONTENDERS, METRICS
 from robust_core.experiments import PARAMETERS, Study, tidy
 from robust_core.studies import STUDIES
+from robust_core.views import style
 
 NONE, CUSTOM, USUAL = "none", "custom", "usual"
 LP_SECONDS = 10
-REFRESH_SECONDS = 0.6
+REFRESH_SECONDS = 0.5
 
 address = Address(
     "experiments",
@@ -97,7 +98,8 @@ def results() -> None:
         elif done < study.draws and st.button("Run again"):
             sweeping.forget_job()
             st.rerun()
-    if table.empty:
+    if table.empty:  # a blank chart lets the browser load Plotly while the workers start
+        chart(style.figure([], 400, xaxis={"visible": False}, yaxis={"visible": False}), "curves")
         return
 
     if design.heat and design.second:

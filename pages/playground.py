@@ -13,7 +13,7 @@ from pages.widgets import setting, sources
 from pages.widgets.address import Address, labels
 from pages.widgets.frame import chart, explain
 from pages.widgets.graph import show_graph
-from pages.widgets.inspector import Lit, focus_text, focused_items, inspect
+from pages.widgets.inspector import Lit, focus_on_point, focus_text, focused_items, inspect
 from pages.widgets.scoreboard import glossary, scoreboard
 from pages.widgets.work import OutOfPatience, patience, remember, remembered, working
 from robust_core import progress, views
@@ -122,9 +122,7 @@ with right:
         views.comparison(scenario, outcomes, shown=shown, lit_items=lit.items, other_draws=others, height=440),
         "comparison",
         selection_mode="points",
-        on_select=lambda: focus_on(
-            [point["point_index"] for point in st.session_state.comparison.selection.points[:1]]
-        ),
+        on_select=partial(focus_on_point, address, "comparison"),
     )
     scoreboard(outcomes)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):

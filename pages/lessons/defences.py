@@ -54,9 +54,10 @@ item *contested* when it overrules the majority. Each defence has an attack that
 """,
 )
 with page.controls:
-    _, settings, moral = CASES[
-        page.address.buttons("case", "The attack", {name: case[0] for name, case in CASES.items()})
-    ]
+    chosen = page.address.widget(
+        st.pills, "case", "The attack", list(CASES), format_func=lambda name: CASES[name][0], required=True
+    )
+    _, settings, moral = CASES[chosen]
     st.markdown(moral)
     seed = page.address["seed"]
     st.button("Another draw", on_click=page.address.update, kwargs={"seed": (seed + 1) % 10**9})

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 import robust_core as rc
+from pages.widgets.address import Address
 from pages.widgets.graph import choose_cycle
 from robust_core.estimators import METHODS
 from robust_core.views.style import number
@@ -23,6 +24,12 @@ class Lit(NamedTuple):
 
 def focus_text(items: Sequence[int]) -> str:
     return "-".join(map(str, items))
+
+
+def focus_on_point(address: Address, chart_key: str) -> None:
+    """Streamlit keeps the callback of every figure that a visit has seen, so this one must not hold a page's data."""
+    points = st.session_state[chart_key].selection.points
+    address.update(focus=focus_text([point["point_index"] for point in points[:1]]))
 
 
 def focused_items(focus: str, data: rc.Comparisons) -> list[int]:

@@ -30,7 +30,7 @@ class LessonPage:
                 st.warning(f"**Not quite.** {why}")
 
     def end(self, **settings: Any) -> None:
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="medium"):
             st.page_link(PLAYGROUND, label="Explore this in the Playground", query_params=playground_query(**settings))
             if self._place + 1 < len(LESSONS):
                 st.page_link(LESSONS[self._place + 1].path, label="**Next lesson →**")

@@ -40,9 +40,9 @@ class Voters:
         if self.flagged:
             sentences.append(
                 f"{len(self.flagged):,} of {counted(len(table), 'voter')} voted unlike the others beyond "
-                f"chance, which is evidence to look into and not proof of bad faith. Voter {self.flagged[0]} "
-                f"{table.evidence.iloc[0]}."
+                f"chance, which is evidence to look into and not proof of bad faith."
             )
+        sentences += [f"Voter {name} {table.evidence[name]}." for name in self.flagged[:3]]
         for name in self.decisive:
             sentences.append(
                 f"Voter {name} cast {table.votes[name]:,.0f} of {counted(table.votes.sum(), 'vote')} and "

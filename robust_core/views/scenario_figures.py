@@ -76,15 +76,16 @@ def comparison(
         "type": "log",
         "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1,
         "tickformat": ".1~g",
-        "fixedrange": True,
     }
+    fixed = {"fixedrange": True, "automargin": False}  # measuring the labels would draw the chart twice
     return figure(
         traces,
         height,
-        xaxis={"range": [0, max(0.1, *errors) * 1.2], "visible": False, "fixedrange": True},
-        yaxis={"domain": [0.67, 1], "autorange": "reversed", "fixedrange": True, "dtick": 1},
-        xaxis2=axis("True weight", anchor="y2", **log),
-        yaxis2=axis("Estimated weight", domain=[0, 0.57], anchor="x2", **log),
+        xaxis={"range": [0, max(0.1, *errors) * 1.2], "visible": False, **fixed},
+        yaxis={"domain": [0.67, 1], "autorange": "reversed", "dtick": 1, **fixed},
+        xaxis2=axis("True weight", anchor="y2", **log, **fixed),
+        yaxis2=axis("Estimated weight", domain=[0, 0.57], anchor="x2", **log, **fixed),
+        margin={"l": 76, "r": 8, "t": 30, "b": 50, "autoexpand": False},
         legend={"orientation": "h", "x": 0, "y": 0.57, "yanchor": "bottom"},
         title={"text": "Error: L1 distance from the true weights", "font": {"size": 14}, "x": 0},
     )
