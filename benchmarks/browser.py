@@ -75,9 +75,11 @@ def main() -> None:
                 page.goto(f"{url}/audit?data={data}")
                 page.get_by_text("• ").or_(page.get_by_text("cannot be read")).first.wait_for()
 
-            driver.visit(page, f"{url}/experiments")
-            waits = [["Figure 4: click to first points", duration(seconds(first_points))]]
-            page.get_by_text("Finished:").wait_for(timeout=120_000)
+            waits = []
+            for when in "at once on a new server", "later":
+                driver.visit(page, f"{url}/experiments")
+                waits.append([f"Figure 4, clicked {when}: first points", duration(seconds(first_points))])
+                page.get_by_text("Finished:").wait_for(timeout=120_000)
             for data in "rigged", "llmfao", "football":
                 took = seconds(lambda data=data: audit(data))
                 waits.append(

@@ -188,7 +188,7 @@ def sweep(
     """
     study = Study.plan(trials, methods, seed, truth, options, **parameters)
     finished = study.run(executor or worker_pool())
-    table = tidy(tqdm(finished, total=study.draws, unit="draw", disable=not progress, leave=False, delay=1))
+    table = tidy(tqdm(finished, total=study.draws, unit="draw", disable=not progress, delay=1))
     if len(failures := table.failure[table.failure != ""]):
         warnings.warn(f"{len(failures):,} of {len(table):,} rows failed. The first: {failures.iloc[0]}", stacklevel=2)
     return table

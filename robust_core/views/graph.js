@@ -59,7 +59,7 @@ function mountGraph(parent, onPick) {
       shape: inSide[i] ? "square" : "dot",
       size: Math.round(2 * sizeOf(i) * (inSide[i] ? 0.9 : 1)) / 2,
       borderWidth: doubtful[i] ? 3 : Math.min(1.2, radius / 6),
-      shapeProperties: { borderDashes: doubtful[i] ? [3, 3] : false },
+      shapeProperties: { borderDashes: doubtful[i] ? [1, 6] : false },
       color: { border: ink, background: inSide[i] ? "#a9adb8" : paper },
     }));
   }

@@ -54,13 +54,14 @@ def explore() -> Any:
         ),
         "L": ui.SelectionSlider(options=labelled(SAMPLE_SIZES), value=1565, description="Samples L", **on_release),
         "alpha": ui.SelectionSlider(options=labelled(ALPHAS), value=0.02, description="Claim α", **on_release),
-        "gamma": ui.FloatSlider(0.1, min=0, max=0.5, step=0.01, description="Corruption γ", **on_release),
+        "gamma": ui.FloatSlider(0.1, min=0, max=0.5, step=0.01, description="Lies γ", **on_release),
         "seed": ui.BoundedIntText(0, min=0, max=10**9, description="Seed"),
         "attack": ui.Dropdown(options=named(ATTACKS), description="Attack"),
         "graph": ui.Dropdown(options=named(GRAPHS), description="Graph"),
     }
     shown = ui.Dropdown(options=named(METHODS), value="lp", description="Pruning by")
-    picture, chart, message = LiveGraph(layout={"flex": "3 1 420px"}), go.FigureWidget(), ui.Label()
+    picture = LiveGraph(layout={"flex": "3 1 400px", "margin": "0 20px 0 0"})
+    chart, message = go.FigureWidget(), ui.Label()
     adjusting = False
 
     def refresh(change: Any = None) -> None:

@@ -29,7 +29,8 @@ def report(audit: Audit, *, scale: str = "score", credit: str = "") -> str:
         return Markup(figure.to_html(full_html=False, include_plotlyjs=library, config={"displayModeBar": False}))
 
     def table(frame: Any) -> Markup:
-        shown = frame.head(MAX_ROWS).to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
+        whole = {name: int for name, column in frame.select_dtypes(float).items() if (column % 1 == 0).all()}
+        shown = frame.head(MAX_ROWS).astype(whole).to_html(index=False, border=0, na_rep="")
         return Markup(
             shown + (f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" if len(frame) > MAX_ROWS else "")
         )

@@ -82,7 +82,7 @@ def comparison(
         traces,
         height,
         xaxis={"range": [0, max(0.1, *errors) * 1.2], "visible": False, **fixed},
-        yaxis={"domain": [0.67, 1], "autorange": "reversed", "dtick": 1, **fixed},
+        yaxis={"domain": [0.67, 1], "autorange": "reversed", "dtick": 1, "ticklabelstandoff": 4, **fixed},
         xaxis2=axis("True weight", anchor="y2", **log, **fixed),
         yaxis2=axis("Estimated weight", domain=[0, 0.57], anchor="x2", **log, **fixed),
         margin={"l": 76, "r": 8, "t": 30, "b": 50, "autoexpand": False},
