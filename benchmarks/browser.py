@@ -4,6 +4,8 @@ import shutil
 import statistics
 import sys
 import tempfile
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -11,6 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.measure import duration, seconds, table
 from tests.browser import driver
 
+TURNS = 5
 EMPTY = "import streamlit as st\nst.text(f\"Value {st.slider('Corruption rate', 0.0, 0.5, 0.1, 0.005)}\")\n"
 # Resolves in the frame after each watched part of the page has changed.
 STOPWATCH = """(selectors) => {
@@ -28,7 +31,7 @@ STOPWATCH = """(selectors) => {
 def _release_to_paint(page: Page, url: str, *watched: str) -> float:
     driver.visit(page, url)
     times = []
-    for step in range(16):
+    for step in range(8):
         page.wait_for_timeout(900)
         driver.settle(page)
         thumb = (
@@ -49,43 +52,45 @@ def _release_to_paint(page: Page, url: str, *watched: str) -> float:
     return statistics.median(times[1:])
 
 
-def main() -> None:
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = driver.launch(playwright).new_page(viewport={"width": 1440, "height": 900})
+def _sliders(page: Page, url: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
         Path(folder, "empty.py").write_text(EMPTY)
         shutil.copytree(".streamlit", Path(folder, ".streamlit"))
-        with driver.serve([sys.executable, "-m", "streamlit", "run", "empty.py"], cwd=folder) as (url, _):
-            empty = _release_to_paint(page, url, "[data-testid=stText]")
-            page.goto("about:blank")
-        with driver.serve() as (url, _):
-            live = {
-                name: _release_to_paint(page, f"{url}/?n={n}", ".rr-legend", ".bartext")
-                for name, n in (("Playground", 50), ("Playground, n = 500", 500))
+        with driver.serve([sys.executable, "-m", "streamlit", "run", "empty.py"], cwd=folder) as (empty_url, _):
+            pages = {
+                "Empty page": (empty_url, "[data-testid=stText]"),
+                "Playground": (f"{url}/?n=50", ".rr-legend", ".bartext"),
+                "Playground, n = 500": (f"{url}/?n=500", ".rr-legend", ".bartext"),
             }
-            rows = (
-                [name, duration(took), f"{took / empty:.1f}×"] for name, took in ({"Empty page": empty} | live).items()
-            )
-            table(["Slider release to paint", "Median", "Over the empty page"], rows)
+            # In turns, so that a slow minute of the machine falls on all three.
+            turns = [[_release_to_paint(page, *target) for target in pages.values()] for _ in range(TURNS)]
+    medians = [statistics.median(times) for times in zip(*turns, strict=True)]
+    rows = ([name, duration(took), f"{took / medians[0]:.1f}×"] for name, took in zip(pages, medians, strict=True))
+    table(["Slider release to paint", "Median", "Over the empty page"], rows)
 
-            def first_points() -> None:
-                page.get_by_role("button", name="Figure 4").click()
-                page.wait_for_selector(".scatterlayer .point")
 
-            def audit(data: str) -> None:
-                page.goto(f"{url}/audit?data={data}")
-                page.get_by_text("• ").or_(page.get_by_text("cannot be read")).first.wait_for()
+def _waits(page: Page, url: str) -> Iterator[list[str]]:
+    def first_points() -> None:
+        page.get_by_role("button", name="Figure 4").click()
+        page.wait_for_selector(".scatterlayer .point")
 
-            waits = []
-            for when in "at once on a new server", "later":
-                driver.visit(page, f"{url}/experiments")
-                waits.append([f"Figure 4, clicked {when}: first points", duration(seconds(first_points))])
-                page.get_by_text("Finished:").wait_for(timeout=120_000)
-            for data in "rigged", "llmfao", "football":
-                took = seconds(lambda data=data: audit(data))
-                waits.append(
-                    [
-                        f"Audit of `{data}`: address to findings",
-                        "unavailable" if page.get_by_text("cannot be read").count() else duration(took),
-                    ]
-                )
-            table(["Wait", "Time"], waits)
+    def audit(data: str) -> None:
+        page.goto(f"{url}/audit?data={data}")
+        page.get_by_text("• ").or_(page.get_by_text("cannot be read")).first.wait_for()
+
+    for when, pause in ("at once on a new server", 0), ("after 3 s on the page", 3000):
+        driver.visit(page, f"{url}/experiments")
+        page.wait_for_timeout(pause)
+        yield [f"Figure 4, clicked {when}: first points", duration(seconds(first_points))]
+        page.get_by_text("Finished:").wait_for(timeout=120_000)
+    for data in "rigged", "llmfao", "football":
+        took = duration(seconds(partial(audit, data)))
+        unavailable = page.get_by_text("cannot be read").count()
+        yield [f"Audit of `{data}`: address to findings", "unavailable" if unavailable else took]
+
+
+def main() -> None:
+    with sync_playwright() as playwright, driver.serve() as (url, _):
+        page = driver.launch(playwright).new_page(viewport={"width": 1440, "height": 900})
+        _sliders(page, url)
+        table(["Wait", "Time"], _waits(page, url))

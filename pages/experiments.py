@@ -13,7 +13,6 @@ from robust_core.estimators import METHODS
 from robust_core.evaluation import CONTENDERS, METRICS
 from robust_core.experiments import PARAMETERS, Study, tidy
 from robust_core.studies import STUDIES
-from robust_core.views import style
 
 NONE, CUSTOM, USUAL = "none", "custom", "usual"
 LP_SECONDS = 10
@@ -45,6 +44,7 @@ for column, (name, (title, question)) in zip(st.columns(len(cards)), cards.items
 sweeping.warm_up()
 if address["study"] == NONE:
     st.info("Choose an experiment. Its curves fill in as the trials finish, and you can stop it at any time.")
+    sweeping.blank_chart()
     st.stop()
 
 st.text(cards[address["study"]][1])
@@ -98,8 +98,8 @@ def results() -> None:
         elif done < study.draws and st.button("Run again"):
             sweeping.forget_job()
             st.rerun()
-    if table.empty:  # a blank chart lets the browser load Plotly while the workers start
-        chart(style.figure([], 400, xaxis={"visible": False}, yaxis={"visible": False}), "curves")
+    if table.empty:
+        sweeping.blank_chart()
         return
 
     if design.heat and design.second:

@@ -6,8 +6,10 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from pages.widgets.frame import chart
 from robust_core import InputError
 from robust_core.experiments import Row, Study, worker_pool
+from robust_core.views.style import figure
 
 MAX_DRAWS = 5000
 IN_FLIGHT = 6  # few, so that visitors take turns and a stop is prompt
@@ -40,6 +42,11 @@ class Job:
 def warm_up() -> None:
     """Start the workers while the visitor is still choosing."""
     worker_pool(polite=True)
+
+
+def blank_chart() -> None:
+    """Lets the browser load Plotly before there is anything to draw."""
+    chart(figure([], 400, xaxis={"visible": False}, yaxis={"visible": False}), "curves")
 
 
 def job_for(key: Hashable, study: Study) -> Job:
