@@ -129,7 +129,7 @@ class _CoverModel:
     def __init__(self, graph: Graph, cost: Floats, budget: float) -> None:
         self.needed_budget: float | None = None
         self.pairs = m = len(cost)
-        self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        self.highs = highspy.Highs()
         self.highs.setOptionValue("output_flag", False)
         self.highs.setOptionValue("presolve", "off")
         self.highs.addVars(m + 1, np.zeros(m + 1), np.append(np.ones(m), budget))
