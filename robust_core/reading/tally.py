@@ -1,5 +1,6 @@
 """The steps that all shapes share: numbering the items, skipping rows and saying so."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -71,9 +72,10 @@ def note_on_items(named: Sequence[str], items: Sequence[str]) -> list[str]:
         notes.append(f"Left out, as never compared: {list_names(sorted({*named} - {*items}), 10)}.")
     spelt: dict[str, list[str]] = {}
     for item in items:
-        spelt.setdefault("".join(item.casefold().split()), []).append(item)
+        plain = "".join(unicodedata.normalize("NFKC", item).casefold().split()).rstrip(".")
+        spelt.setdefault(plain, []).append(item)
     if alike := [item for group in spelt.values() if len(group) > 1 for item in group]:
-        notes.append(f"Kept apart, though they differ only in letter case or spaces: {list_names(alike, 10)}.")
+        notes.append(f"Kept apart, though they look like spellings of one name: {list_names(alike, 10)}.")
     return notes
 
 
