@@ -45,7 +45,8 @@ try:
         data = sources.data(name)
 except rc.InputError as refusal:
     ask = isinstance(refusal, ColumnsNeeded)
-    explain(refusal, "Which columns are which?" if ask else "This data cannot be read")
+    message = sources.in_pickers_words(refusal) if ask else refusal
+    explain(message, "Which columns are which?" if ask else "This data cannot be read")
     if upload:
         sources.ask_for_columns(upload, needed=ask)
     st.stop()

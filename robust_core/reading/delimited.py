@@ -58,7 +58,7 @@ def delimited_table(
     if len(header) < 2:
         raise InputError("The text is not a table. Separate its columns with commas, semicolons or tabs.")
     titled = content[: layout.start].strip(b" ,;\t\r\n")
-    notes = (f"Skipped the text above the header, which is row {layout.header_row}.",) if titled else ()
+    notes = (f"The header is row {layout.header_row}; the text above it was skipped.",) if titled else ()
     return Table(header, read, guessed_header=True, notes=notes)
 
 

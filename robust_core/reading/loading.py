@@ -14,7 +14,7 @@ from robust_core.errors import InputError, choose, require_number
 from robust_core.progress import report
 from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
 from robust_core.reading.pairs import Roles, read_pairs
-from robust_core.reading.rankings import Ballots, expand, read_rankings
+from robust_core.reading.rankings import Ballots, expand, read_rankings, read_wide_rankings
 from robust_core.reading.roles import (
     Columns,
     ColumnsNeeded,
@@ -23,6 +23,7 @@ from robust_core.reading.roles import (
     ask_for_columns,
     chosen_names,
     find_readings,
+    list_names,
     locate,
 )
 from robust_core.reading.shapes import fold, spellings
@@ -110,15 +111,22 @@ def _read_as(table: Table, reading: Reading, given: Positions, unranked_last: bo
     roles = {role: [columns[at] for at in places] for role, places in reading.positions.items()}
     report("Counting")
     label_together(list(columns.values()))
-    data = read_rankings(roles, unranked_last) if reading.shape == "rankings" else read_pairs(roles, given)
+    if reading.shape in ("choices", "ranks"):
+        data = read_wide_rankings(roles, unranked_last)
+    elif reading.shape == "rankings":
+        data = read_rankings(roles, unranked_last, given)
+    else:
+        data = read_pairs(roles, given)
     if table.guessed_header:
         _refuse_data_as_header(roles, data)
+    if unused := [name for at, name in enumerate(table.header) if at not in used]:
+        data = replace(data, notes=(*data.notes, f"Columns not used: {list_names(unused, 10)}."))
     return _explained(data, reading.describe(table.header))
 
 
 def _refuse_data_as_header(roles: Roles, data: Comparisons) -> None:
     """Columns chosen in a file that has no header would cost it its first row."""
-    for role in ("winner", "loser", "item_a", "item_b", "item"):
+    for role in ("winner", "loser", "item_a", "item_b", "item", "choices"):
         for column in roles.get(role, ()):
             name = column.name
             is_value = name in data.items or name in column.labels.values

@@ -9,7 +9,8 @@ import pandas as pd
 from robust_core.comparisons import Floats, Mask
 from robust_core.reading.table import Column
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+UNPLAYED = {"no result", "postponed", "p", "p-p", "cancelled", "canceled", "abandoned", "void", "tbd"}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", *UNPLAYED}
 MAX_COUNT = 1e15  # floats count exactly up to about here
 
 _WITH_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from robust_core.comparisons import Floats, Ints, Mask
-from robust_core.reading.numbers import MISSING
+from robust_core.reading.numbers import MISSING, UNPLAYED
 from robust_core.reading.roles import ColumnsNeeded
 from robust_core.reading.shapes import SIDES, fold
 from robust_core.reading.table import Column, quote
@@ -40,12 +40,31 @@ def read_coded(role: str, column: Column) -> Floats:
     return shares
 
 
+def read_result(column: Column, chosen: bool) -> Floats:
+    """The share of a row's named winner. Anything but a draw or an unplayed match tells only how they won."""
+    level = (_look_up(column, _score_lines(column)) == 0.5)[column.labels.codes]
+    if level.any() and not chosen:
+        raise ColumnsNeeded(
+            f"{column.describe(level)} is level, yet the row names a winner. Choose this column as result if "
+            "that is a draw, or choose just winner and loser if the winner stands"
+        )
+    drawn = level | (_look_up(column, _TIES | {"d": 0.5}) == 0.5)[column.labels.codes]
+    unplayed = column.labels.where(lambda value: value.casefold() in UNPLAYED - {"p"})  # P may be penalties
+    return np.select([unplayed, drawn], [np.nan, 0.5], 1)
+
+
+def _score_lines(column: Column) -> dict[str, float]:
+    """The first side's share for each value such as 2-1 or 0:3."""
+    found = (re.fullmatch(r"(\d{1,3})[-:](\d{1,3})", _key(value)) for value in column.labels.values)
+    return {line[0]: (np.sign(int(line[1]) - int(line[2])) + 1) / 2 for line in found if line}
+
+
 def read_winner(
     column: Column, headers: tuple[str, str], items: list[str], first: Ints, second: Ints, chosen: bool
 ) -> Floats:
     """A column that gives the winner's name throughout, or the winner's side throughout."""
     labels = column.labels
-    sides = _look_up(column, _SIDES | _side_words(*headers))
+    sides = _look_up(column, _SIDES | _side_words(*headers) | _score_lines(column))
     by_side = sides[labels.codes]
     if (sides != _UNKNOWN).all() and {*map(str.casefold, items)}.isdisjoint(
         value.casefold() for value in labels.values if value

@@ -11,13 +11,13 @@ import pandas as pd
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.errors import InputError
 from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
-from robust_core.reading.outcomes import read_coded, read_winner
+from robust_core.reading.outcomes import read_coded, read_result, read_winner
 from robust_core.reading.table import Column, join, quote
 from robust_core.reading.tally import Skips, amount, drop_unused, name_voters, note_on_items, number_items
 
 Roles = Mapping[str, list[Column]]
 
-_SINGLE_VOTES = {"winner", "loser", "item_a", "item_b", "a_won", "b_won", "winner_position", "tied"}
+_SINGLE_VOTES = {"winner", "loser", "item_a", "item_b", "a_won", "b_won", "winner_position", "tied", "result"}
 
 
 def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
@@ -63,7 +63,7 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     if "wins_a" in roles:
         wins_first, wins_second, ties = _read_wins(roles, skips)
     else:
-        share = _read_share(roles, named, first, second, "winner" in chosen)
+        share = _read_share(roles, named, first, second, chosen)
         if "tied" in roles:
             share = np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, share)
         skips.add(np.isnan(share), "with no result")
@@ -97,15 +97,19 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     return replace(data, notes=(summary, *skips.notes, *note_on_items(named, items)))
 
 
-def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: bool) -> Floats:
+def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: Collection[str]) -> Floats:
     """The first item's share of each row's win."""
     if "loser" in roles:
-        return np.ones(len(first))
+        share = read_result(roles["result"][0], "result" in chosen) if "result" in roles else np.ones(len(first))
+        if "winner_score" in roles:
+            level = read_numbers(roles["winner_score"][0]) == read_numbers(roles["loser_score"][0])
+            share = np.where(level, 0.5, share)
+        return share
     if "winner" in roles:
         if len(roles["winner"]) > 1:
             raise InputError("Beside item_a and item_b, winner must be a single column.")
         headers = roles["item_a"][0].name, roles["item_b"][0].name
-        return read_winner(roles["winner"][0], headers, items, first, second, chosen)
+        return read_winner(roles["winner"][0], headers, items, first, second, "winner" in chosen)
     if "score_a" in roles:
         score_a, score_b = read_numbers(roles["score_a"][0]), read_numbers(roles["score_b"][0])
         return (np.sign(score_a / 2 - score_b / 2) + 1) / 2  # halved first, so that nothing overflows
@@ -120,7 +124,7 @@ def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chose
 def _read_wins(roles: Roles, skips: Skips) -> tuple[Floats, Floats, Floats | Mask]:
     columns = roles["wins_a"][0], roles["wins_b"][0]
     wins_a, wins_b = map(read_counts, columns)
-    ties = np.nan_to_num(read_counts(roles["ties"][0])) if "ties" in roles else np.zeros(len(wins_a))
+    ties = sum((np.nan_to_num(read_counts(column)) for column in roles.get("ties", ())), np.zeros(len(wins_a)))
     skips.add(np.isnan(wins_a) & np.isnan(wins_b) & (ties == 0), "with no result")
     for column, wins in zip(columns, (wins_a, wins_b), strict=True):
         column.refuse(np.isnan(wins) & skips.kept, "is not a count; write 0 for no wins")

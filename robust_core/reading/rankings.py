@@ -1,6 +1,6 @@
 """Rankings, from a table or a PrefLib file, expanded into the pairs that they order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from robust_core.comparisons import Comparisons, Floats, Ints
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_numbers, read_required_counts
 from robust_core.reading.pairs import Roles
+from robust_core.reading.roles import ColumnsNeeded
 from robust_core.reading.table import Labels, join
 from robust_core.reading.tally import (
     Skips,
@@ -20,6 +21,8 @@ from robust_core.reading.tally import (
     nothing_to_compare,
     number_items,
 )
+
+TWICE = "is on the same ballot twice"
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class Ballots:
     voters: Labels | None = None  # who cast each ballot, where one voter may cast several
 
 
-def read_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
+def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = ()) -> Comparisons:
+    """`chosen` holds the roles that the user gave, as opposed to those found from the header."""
     # Two voters may each have a ballot numbered 1.
     labels = join(roles.get("voter", []) + roles["ballot"])
     items, (item,) = number_items(join(roles["item"]))
@@ -50,7 +54,7 @@ def read_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
 
     repeated = np.zeros(len(item), bool)
     repeated[rows] = pd.Index(labels.codes[rows] * len(items) + item[rows]).duplicated()
-    roles["item"][0].refuse(repeated, "is on the same ballot twice")
+    roles["item"][0].refuse(repeated, TWICE)
     names, (ballot,) = drop_unused(labels.values, labels.codes[rows])
     example = np.empty(len(names), np.intp)  # a row of each ballot
     example[ballot] = np.arange(len(item))[rows]
@@ -61,6 +65,51 @@ def read_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
     voters = join(roles["voter"]) if "voter" in roles else None
     voters = voters and Labels(voters.codes[example], voters.values)
     ballots = Ballots(items, names, count[example], ballot, item[rows], position[rows], voters)
+    if "position" not in chosen and _may_mark_unplaced(ballots):
+        raise ColumnsNeeded(
+            f"{roles['position'][0].describe((position <= 0) & skips.kept)} may mean unplaced, but would come "
+            "first. Empty such cells, or choose this column as position if the lowest is best"
+        )
+    return expand(ballots, unranked_last, skips.notes)
+
+
+def _may_mark_unplaced(ballots: Ballots) -> bool:
+    """Positions below 1 are plain only if every ballot counts from 0."""
+    lowest = np.full(len(ballots.names), np.inf)
+    np.minimum.at(lowest, ballots.ballot, ballots.position)
+    return bool(lowest.min() <= 0 and lowest.any())
+
+
+def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
+    """A ballot a row, as forms export them: a column for each place, or for each item."""
+    columns = roles.get("choices") or roles["ranks"]
+    skips = Skips(columns[0].rows)
+    check_limit("pairs", len(skips.rows) * (len(columns) - 1))
+    if "choices" in roles:
+        items, numbered = number_items(*(column.labels for column in columns))
+        item = np.column_stack(numbered)
+        position = np.where(item < 0, np.nan, np.arange(len(columns)))
+        entries = item + (len(items) + 1) * np.arange(len(item))[:, None]
+        repeated = pd.Index(entries.ravel()).duplicated().reshape(item.shape) & (item >= 0)
+        for column, twice in zip(columns, repeated.T, strict=True):
+            column.refuse(twice, TWICE)
+    else:
+        items, position = [column.name for column in columns], np.column_stack([*map(read_numbers, columns)])
+        item = np.broadcast_to(np.arange(len(items)), position.shape)
+        if np.nanmin(position, initial=1) <= 0 and np.nanmin(position, axis=1, initial=np.inf).any():
+            for column, positions in zip(columns, position.T, strict=True):
+                column.refuse(positions <= 0, "may mean unplaced, but would come first; leave such cells empty")
+    skips.add(np.isnan(position).all(axis=1), "with no position")
+    count = read_required_counts(roles["count"][0], skips.kept) if "count" in roles else np.ones(len(item))
+    skips.add(count == 0, "with a count of zero")
+    rows = skips.selection()
+
+    item, position = item[rows], position[rows]
+    ranked = ~np.isnan(position)
+    names = [f"row {row}" for row in np.asarray(skips.rows)[rows].tolist()]
+    voters = join(roles["voter"]) if "voter" in roles else None
+    voters = voters and Labels(voters.codes[rows], voters.values)
+    ballots = Ballots(items, names, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], voters)
     return expand(ballots, unranked_last, skips.notes)
 
 

@@ -6,14 +6,16 @@ from itertools import islice, product
 
 from robust_core.errors import InputError, choose
 from robust_core.reading.shapes import (
-    DOUBTFUL_COUNTS,
-    NAME_ROLES,
+    DOUBTFUL,
+    OTHER_TIES,
     PARTNERS,
     ROLES,
     SHAPES,
     SIDED_ROLES,
+    SPANNING_ROLES,
     Shape,
     fold,
+    place_named,
     spellings,
 )
 from robust_core.reading.table import name_columns, quote, to_text
@@ -51,8 +53,8 @@ def chosen_names(columns: Columns | None) -> dict[str, list[str]]:
         choose("role", role, ROLES)
         several = isinstance(names, Sequence) and not isinstance(names, str)
         chosen[role] = [name for name in map(to_text, names if several else [names]) if name]
-        if len(chosen[role]) > 1 and role not in NAME_ROLES:
-            raise ColumnsNeeded(f"Choose one column for {role}; only names can span several")
+        if len(chosen[role]) > 1 and role not in SPANNING_ROLES:
+            raise ColumnsNeeded(f"Choose one column for {role}; it cannot span several")
     return chosen
 
 
@@ -81,6 +83,8 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
         offers[role] = [at for at in places if not folded[at].endswith("id")] or places
     if any(role not in styles[at] for role in ("item_a", "item_b") for at in given.get(role, ())):
         offers |= {role: [] for role in SIDED_ROLES}  # the user's first item need not be the header's
+    if not any(offers[role] for role in ("winner", *SIDED_ROLES)):
+        offers["winner"] = [at for at in offers["result"] if folded[at] == "score"]  # as in 2-1
     offers["ballot"] = offers["ballot"] or offers["voter"]
 
     def options(role: str, shape: Shape) -> list[tuple[int, ...]]:
@@ -88,7 +92,11 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
             return [given[role]] if given[role] or role in shape.optional else []
         if role in shape.roles:
             return [(at,) for at in offers[role]]
-        sure = [(at,) for at in offers[role] if folded[at] not in DOUBTFUL_COUNTS]
+        sure = [(at,) for at in offers[role] if folded[at] not in DOUBTFUL]
+        if role == "ties" and (others := tuple(at for at in offers[role] if folded[at] in OTHER_TIES)):
+            return [(at, *others) for (at,) in sure if at not in others] or [others]
+        if role == "result" and given.keys() >= set(shape.roles):
+            return [()]
         if sure or given.keys() >= set(shape.roles):
             return [*sure[: 1 if role == "voter" else None]] or [()]
         return [(), *((at,) for at in offers[role])]
@@ -105,13 +113,25 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
             if positions.get("voter") == positions.get("ballot"):
                 positions.pop("voter", None)
             distinct = len(set(positions.values())) == len(positions)
-            if distinct and all(matched(positions, *partners) for partners in PARTNERS.items()):
+            whole = ("winner_score" in positions) == ("loser_score" in positions)
+            if distinct and whole and all(matched(positions, *partners) for partners in PARTNERS.items()):
                 yield Reading(name, positions)
 
     filled = {role for role, places in given.items() if places}
     fitting = {name: shape for name, shape in SHAPES.items() if filled <= {*shape.roles, *shape.optional}}
     complete = {name: shape for name, shape in fitting.items() if filled >= set(shape.roles)}
-    return [reading for name, shape in (complete or fitting).items() for reading in readings(name, shape)]
+    found = [reading for name, shape in (complete or fitting).items() for reading in readings(name, shape)]
+    return found if found or "choices" in given else _read_as_choices(header, given)
+
+
+def _read_as_choices(header: Sequence[str], given: Positions) -> list[Reading]:
+    """A last resort, since 'rank1' and 'rank2' beside two players are their seedings."""
+    places = sorted((place, at) for at, name in enumerate(header) if (place := place_named(name)))
+    if len(places) < 2 or [place for place, _ in places] != list(range(1, len(places) + 1)):
+        return []
+    if len(places) == 2 and any("item_a" in spellings().get(fold(name), {}) for name in header):
+        return []
+    return find_readings(header, given | {"choices": tuple(at for _, at in places)})
 
 
 def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:

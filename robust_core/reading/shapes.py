@@ -16,7 +16,9 @@ class Shape:
 _ITEMS = ("item_a", "item_b")
 _VOTE = ("voter", "count", "tied")
 SHAPES = {
-    "winner_loser": Shape("A winner and a loser", ("winner", "loser"), _VOTE),
+    "winner_loser": Shape(
+        "A winner and a loser", ("winner", "loser"), (*_VOTE, "result", "winner_score", "loser_score")
+    ),
     "outcome": Shape("Two items and the winner", (*_ITEMS, "winner"), _VOTE),
     "a_won": Shape("Two items, and whether the first won", (*_ITEMS, "a_won"), _VOTE),
     "b_won": Shape("Two items, and whether the second won", (*_ITEMS, "b_won"), _VOTE),
@@ -25,12 +27,17 @@ SHAPES = {
     "wins": Shape("Two items and their wins", (*_ITEMS, "wins_a", "wins_b"), ("voter", "ties")),
     "probabilities": Shape("Two items and a probability", (*_ITEMS, "p"), ("count",)),
     "rankings": Shape("Rankings, an item a row", ("ballot", "position", "item")),
+    "choices": Shape("Rankings, a column for each place", ("choices",)),
+    "ranks": Shape("Rankings, a column for each item", ("ranks",)),
 }
 
 ROLES = {
     "winner": "Winner",
     "loser": "Loser",
     "tied": "Whether it was a tie",
+    "result": "Result, which may be a draw",
+    "winner_score": "Winner’s score (level is a tie)",
+    "loser_score": "Loser’s score",
     "item_a": "First item",
     "item_b": "Second item",
     "a_won": "First item won (1 or yes)",
@@ -45,17 +52,17 @@ ROLES = {
     "ballot": "Ballot or race",
     "position": "Position (lowest is best)",
     "item": "Item",
+    "choices": "Columns of names, best first",
+    "ranks": "Columns of positions (lowest is best)",
     "voter": "Voter",
     "count": "Times the row occurred",
 }
 
-# Roles that hold names, which several columns may spell together.
-NAME_ROLES = {"winner", "loser", "item_a", "item_b", "item", "ballot", "voter"}
+# Several columns may spell a name together, count ties of several kinds, or make up a ranking.
+SPANNING_ROLES = {"winner", "loser", "item_a", "item_b", "item", "ballot", "voter", "ties", "choices", "ranks"}
 # Roles whose meaning turns on which item is the first.
 SIDED_ROLES = {"a_won", "b_won", "winner_position", "score_a", "score_b", "wins_a", "wins_b", "p"}
 PARTNERS = {"winner": "loser", "item_a": "item_b", "score_a": "score_b", "wins_a": "wins_b"}
-# These may be counts, or a serial number or a boxer's weight.
-DOUBTFUL_COUNTS = {"n", "weight", "weights", "number", "num", "total", "games", "matches"}
 
 SIDES = [
     ("a", "b"),
@@ -68,6 +75,37 @@ SIDES = [
 _THINGS = "item model team player condition option candidate alternative system stimulus image driver"
 _VOTERS = "voter worker judge observer user rater annotator participant respondent"
 _OUTCOMES = "outcome result label choice chosen selected preferred preference vote"
+
+
+def _counts_of(nouns: str) -> list[str]:
+    forms = "n{}s num{}s nr{}s numberof{}s numof{}s noof{}s countof{}s {}count {}scount"
+    return [form.format(noun).replace("matchs", "matches") for form in forms.split() for noun in nouns.split()]
+
+
+# These may be counts, or a serial number, a boxer's weight or the size of the whole poll.
+_PEOPLE = "voter ballot respondent response participant rater"
+_DOUBTFUL_COUNTS = [
+    *("n", "num", "number", "total", "weight", "people", "matches"),
+    *(f"{noun}s" for noun in f"{_PEOPLE} game weight totalvote".split()),
+    *_counts_of(f"{_PEOPLE} game match trial comparison"),
+]
+# Level scores beside a named winner may be a draw, or a shoot-out.
+_WINNER_SCORES, _LOSER_SCORES = (
+    [side + word for side in sides for word in ("score", "goals", "points", "pts")]
+    for sides in (("winner", "winning", "w"), ("loser", "losing", "l"))
+)
+# Columns that are read both with and without, so that the user is asked if it matters.
+DOUBTFUL = {*_DOUBTFUL_COUNTS, *_WINNER_SCORES, *_LOSER_SCORES}
+OTHER_TIES = {"bothbad", "bothgood", "tiebothbad", "neither"}
+
+
+def place_named(header: str) -> int | None:
+    """The place that a header such as '2nd choice' or 'Rank 2' stands for."""
+    words = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+    ordinal, noun = rf"(\d+)(?:st|nd|rd|th)|({'|'.join(words)})", "(?:choice|preference|pref|place|rank|pick)"
+    if found := re.fullmatch(rf"(?:{ordinal}){noun}?|{noun}(\d+)", fold(header)):
+        return words.index(found[2]) + 1 if found[2] else int(found[1] or found[3])
+    return None
 
 
 def fold(name: str) -> str:
@@ -98,13 +136,16 @@ def spellings() -> dict[str, dict[str, object]]:
     add("winner", _OUTCOMES, named, "choice")
     add("loser", "rejected", named, "choice")
     add("tied", "tie tied draw drawn istie isdraw")
-    add("ties", "tie ties tied draw draws drawn winnertie")
+    add("result", "result outcome score")
+    add("winner_score", " ".join(_WINNER_SCORES))
+    add("loser_score", " ".join(_LOSER_SCORES))
+    add("ties", " ".join(["tie ties tied draw draws drawn winnertie", *_counts_of("tie draw"), *OTHER_TIES]))
     add("p", "p pab prob probability")
     add("ballot", "ballot race heat contest event", named)
     add("position", "position pos place rank ranking finish")
     add("item", f"{_THINGS} name", named)
     add("voter", _VOTERS, named)
-    add("count", "count counts frequency freq times votes wins " + " ".join(DOUBTFUL_COUNTS))
+    add("count", " ".join(["count counts frequency freq times votes wins", *_counts_of("vote win"), *_DOUBTFUL_COUNTS]))
     stems = ["{}", *either_order(f"{_THINGS} name")]
     add_sided(_ITEMS, [stem + ending for stem in stems for ending in named])
     add_sided(("score_a", "score_b"), [*either_order("score goals points"), "{}teamscore"])

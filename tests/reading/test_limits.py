@@ -57,7 +57,7 @@ def test_a_worksheet_with_one_far_cell_is_not_laid_out():
 
 @pytest.mark.parametrize(("ballot", "unranked"), [(1, "skip"), (range(10_000), "last")])
 def test_rankings_are_measured_before_they_are_expanded(ballot, unranked):
-    frame = pd.DataFrame({"ballot": ballot, "position": range(10_000), "item": range(10_000)})
+    frame = pd.DataFrame({"ballot": ballot, "position": range(1, 10_001), "item": range(10_000)})
     message, peak = refusal_and_peak_bytes(frame, unranked=unranked)
     assert "20,000,000 pairs" in message and peak < 40_000_000
 

@@ -40,10 +40,54 @@ def lines(text):
         ",X,Y,Total|X,99,2,101|Y,1,x,1|Total,100,2,102|Source: a book",
         "race,position,driver|1,1,X|1,2,Y|2,10,Y|2,9,X|3,2,X|3,1,Y",
         "judge,rank,item,count|u,1,X,2|u,2,Y,2|v,2,X,1|v,1,Y,1",
+        "race,position,driver|1,0,X|1,1,Y|2,1,Y|2,0,X|3,1,X|3,0,Y",
+        "winner,loser,num_votes|X,Y,2|Y,X,1",
+        "winner,loser,Number of votes|X,Y,2|Y,X,1",
+        "winner,loser,match_num|X,Y,7|X,Y,8|Y,X,9",
+        "winner,loser,result|X,Y,KO|Y,X,draw|Y,X,Draw|Y,X,abandoned",
+        "winner,loser,winner_score,loser_score|X,Y,68,70|X,Y,3,1|Y,X,2,0",
+        "a,b,a_wins,b_wins,tie_count,both_bad|X,Y,1,0,1,1",
+        "home,away,score|X,Y,10-9|Y,X,0 - 0|X,Y,2:2|X,Y,P-P",
+        "home,away,home_score,away_score|X,Y,1,0|X,Y,2,0|Y,X,1,0|Y,X,P,P",
+        "left,right,winner|X,Y,X|X,Y,X|X,Y,Y|X,Y,no result",
+        "player1,player2,winner,rank1,rank2|X,Y,X,1,2|X,Y,X,1,2|X,Y,Y,1,2",
+        "Timestamp,2nd choice,1st choice,3rd choice|9:00,Y,X,|9:01,Y,X,|9:02,X,Y,|9:03,,,",
+        "Rank 1,Rank 2,count|X,Y,2|Y,X,1",
     ],
 )
 def test_every_shape_gives_the_same_two_wins_to_one(read, wins, text):
     assert wins(read(lines(text))) == {("X", "Y"): 2, ("Y", "X"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("winner,loser,respondents|X,Y,2|Y,X,1", {"count": "respondents"}),
+        ("winner,loser,w_goals,l_goals|X,Y,1,0|Y,X,1,1|Y,X,0,0", {"winner_score": "w_goals", "loser_score": "l_goals"}),
+        ("winner,loser,score|X,Y,1-0|Y,X,1-1|Y,X,0-0", {"result": "score"}),
+        ("winner,loser,score|X,Y,1-0|X,Y,1-1|Y,X,0-0", {"winner": "winner", "loser": "loser"}),
+        ("race,place,name|1,1,X|1,2,Y|2,0,X|2,1,Y|3,-1,Y|3,1,X", {"position": "place"}),
+        ("Timestamp,X,Y|9:00,1,2|9:01,1,2|9:02,2,1|9:03,,1", {"ranks": ["X", "Y"]}),
+    ],
+)
+def test_an_ambiguous_file_asks_and_the_answer_settles_it(read, wins, text, columns):
+    with pytest.raises(ColumnsNeeded):
+        read(lines(text))
+    assert wins(read(lines(text), columns=columns)) == {("X", "Y"): 2, ("Y", "X"): 1}
+
+
+def test_a_ballot_a_row_with_a_slip_is_refused(read):
+    with pytest.raises(InputError, match="Row 3, column 'third': 'X' is on the same ballot twice"):
+        read(lines("first choice,second choice,third|X,Y,Z|X,Y,X"))
+    with pytest.raises(InputError, match="Row 3, column 'Z': '0' may mean unplaced"):
+        read(lines("X,Y,Z|1,2,3|1,2,0"), columns={"ranks": ["X", "Y", "Z"]})
+
+
+@pytest.mark.parametrize("spelling", ["CY", "C y", "Cy.", "\uff23\uff59"])
+def test_likely_misspellings_and_unused_columns_are_pointed_out(read, spelling):
+    _, alike, unused = read(lines(f"winner,loser,day|Cy,Bo,1|Bo,{spelling},2")).notes
+    assert alike.startswith("Kept apart") and repr(spelling) in alike and "'Bo'" not in alike
+    assert unused == "Columns not used: 'day'."
 
 
 def test_the_first_note_says_what_was_understood(read):
@@ -84,7 +128,7 @@ def test_unusable_rows_are_skipped_and_numbered(read):
         "Skipped 1 row comparing an item with itself: row 5.",
         "Skipped 2 rows with no result: rows 6, 8.",
         "Left out, as never compared: 'Z'.",
-        "Skipped the text above the header, which is row 2.",
+        "The header is row 2; the text above it was skipped.",
     )
 
 
