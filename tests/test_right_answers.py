@@ -128,7 +128,7 @@ def test_one_voter_with_most_of_the_votes_is_shown_and_can_be_left_out(method):
     frame = pd.DataFrame(
         {"voter": [*range(10), *["big"] * 50], "winner": ["B"] * 10 + ["A"] * 50, "loser": ["A"] * 10 + ["B"] * 50}
     )
-    assert any("big cast 50 of 60 votes" in finding for finding in rc.audit(frame, method).findings)
+    assert any("“big” cast 50 of 60 votes" in finding for finding in rc.audit(frame, method).findings)
     assert rc.audit(frame, method, without_voters=["big"]).leaderboard.index[0] == "B"
 
 

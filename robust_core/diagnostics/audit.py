@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from robust_core.comparisons import Comparisons
-from robust_core.diagnostics.detection import Detectability, detectability
+from robust_core.diagnostics.detection import LARGE_MISFIT, Detectability, detectability
 from robust_core.diagnostics.first_place import Fragility, fragility
 from robust_core.diagnostics.fitted import first_place, main_group
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
@@ -117,7 +117,7 @@ class Audit:
         weighed = [
             (0, self._disagreement()),
             (1 if voters_stand_out else 7, voters.summary if voters else ""),
-            (2 if self.detectability.verdict == "suspect" else 5, self.detectability.summary),
+            (2 if self.robust.pruned.any() or self.robust.misfit >= LARGE_MISFIT else 5, self.detectability.summary),
             (3, self._doubt_about_first()),
             (4 if share is not None and share < FRAGILE_SHARE else 6, self.fragility.summary),
             (8, self.weakest_cut.summary),

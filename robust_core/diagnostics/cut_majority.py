@@ -90,7 +90,10 @@ def _failure(data: Comparisons, corrupted: Mask, side: Mask, how: str, truth: Fl
             )
         else:
             rival = pd.Series(softmax(truth + shift * side), data.names, name="weight")
-            change = f"{np.exp(min(abs(shift), 700)):.3g} times {'stronger' if shift > 0 else 'weaker'}"
+            factor = np.exp(min(abs(shift), 700))
+            change = (
+                f"{factor:{',.0f' if 100 <= factor < 1e9 else '.3g'}} times {'stronger' if shift > 0 else 'weaker'}"
+            )
             summary += f" Making that side {change} explains the data as well as the truth does."
     return Identifiability("fails", summary, how, cut, side, crossing, honest, lies, rival)
 

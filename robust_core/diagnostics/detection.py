@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtr, stdtrit
 
 from robust_core.comparisons import Floats, Mask
 from robust_core.diagnostics.verification import alarm_level
@@ -19,7 +19,9 @@ from robust_core.progress import report
 from robust_core.ranking import Ranking
 
 LARGE_LIE = 0.25  # in a pair's share of wins
+LARGE_MISFIT = 0.2  # in log-odds: five points on an even pair
 ENOUGH_COVERAGE = 0.9
+AMPLE_SPARE = 1000
 HALVINGS = 12
 
 
@@ -47,19 +49,20 @@ def detectability(result: Ranking) -> Detectability:
     say = sample.say(sample.graph.gaps(result.scores), result.misfit, SEARCH_CAP * sample.usual_count)
     predicted = forecast(sample, result.scores, say, ~result.pruned)
     spread = np.where(_bridges(sample.graph), np.inf, predicted.variance + result.misfit**2)
-    moves = np.array([_least_visible_rise(sample, side * predicted.gap, spread) for side in (1, -1)])
-    smallest = moves.min(axis=0)
-    hidden = np.minimum(moves, [expit(-predicted.gap), expit(predicted.gap)]).max(axis=0)
+    possible, sure = _levels(result)
+    moves = {
+        level: np.array([_least_visible_rise(sample, side * predicted.gap, spread, level) for side in (1, -1)])
+        for level in {possible, sure}
+    }
+    smallest = moves[possible].min(axis=0)
+    hidden = np.minimum(moves[sure], [expit(-predicted.gap), expit(predicted.gap)]).max(axis=0)
     pairs = result.pairs[["item_a", "item_b", "count"]].assign(smallest_lie=smallest, largest_hidden=hidden)
     checkable, coverage = float(np.isfinite(smallest).mean()), float(np.mean(hidden <= LARGE_LIE))
 
-    reach = (
-        f"A lie that moves a pair's share of wins by {100 * LARGE_LIE:.0f} points or more is sure to stand "
-        f"out on {np.floor(100 * coverage):.0f}% of the pairs"
-        + (f"; on {1 - checkable:.0%}, no result at all would." if checkable < 0.995 else ".")
-    )
-    thin = f"The data is too thin to rule out {'more ' * result.pruned.any().item()}tampering. "
-    thin = thin if coverage < ENOUGH_COVERAGE else ""
+    thin = ""
+    if coverage < ENOUGH_COVERAGE:
+        cause = "That is too much" if result.misfit >= LARGE_MISFIT else "The data is too thin"
+        thin = f"{cause} to rule out {'more ' * result.pruned.any().item()}tampering. "
     verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
     if result.pruned.any():
         verdict, lead = "suspect", f"{counted(result.pruned.sum(), 'pair')} of {data.n_pairs:,} stood out. "
@@ -69,12 +72,45 @@ def detectability(result: Ranking) -> Detectability:
         verdict, lead = "unchecked", "This method trusts every pair, so none was checked. "
     else:
         verdict, lead = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
-    return Detectability(verdict, lead + thin + reach, pairs, checkable, coverage, float(np.median(smallest)))
+    summary = lead + _contradiction(result) + thin + _reach(checkable, coverage)
+    return Detectability(verdict, summary, pairs, checkable, coverage, float(np.median(smallest)))
 
 
-def _least_visible_rise(sample: Sample, gap: Floats, spread: Floats) -> Floats:
+def _levels(result: Ranking) -> tuple[float, float]:
+    """The surprise at which a lie may stand out, and that at which it cannot be mistaken for misfit.
+
+    Misfit is judged from the pairs that the scores do not use up, and a few of those say little.
+    """
+    spare = np.count_nonzero(~result.pruned) - result.sample.graph.free_scores - 1
+    if spare < 1:
+        return np.inf, np.inf
+    normal = alarm_level(result.data.n_pairs)
+    student = normal if spare > AMPLE_SPARE else float(stdtrit(spare, ndtr(-np.sqrt(normal)))) ** 2
+    return student if result.misfit else normal, student
+
+
+def _contradiction(result: Ranking) -> str:
+    """Among few pairs, a lie shows only as misfit."""
+    if result.misfit < LARGE_MISFIT:
+        return ""
+    return (
+        f"The {'other ' * result.pruned.any().item()}results contradict each other beyond chance, by about "
+        f"{100 * (expit(result.misfit) - 0.5):.0f} points in a pair's share of wins. "
+    )
+
+
+def _reach(checkable: float, coverage: float) -> str:
+    if not checkable:
+        return "No lone lie, however large, could be pinned on its pair."
+    lie = f"A lie that moves a pair's share of wins by {100 * LARGE_LIE:.0f} points"
+    reach = "could pass on almost any pair"
+    if coverage >= 0.01:
+        reach = f"or more would stand out on {np.floor(100 * coverage):.0f}% of the pairs"
+    return f"{lie} {reach}" + (f"; on {1 - checkable:.0%} of them, any lie would pass." if checkable < 0.995 else ".")
+
+
+def _least_visible_rise(sample: Sample, gap: Floats, spread: Floats, limit: float) -> Floats:
     """The least rise in each pair's share of wins that alone would raise the alarm, by bisection."""
-    limit = alarm_level(len(gap))
 
     def stands_out(share: Floats, pairs: Mask) -> Mask:
         count = sample.count[pairs]

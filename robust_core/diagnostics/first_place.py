@@ -87,6 +87,8 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
         f"{leaders[0]} is first, but removing {counted(best.size, units.name)} of "
         f"{units.available.sum():,.0f} ({100 * share:.2g}%) {outcome}."
     )
+    if (best.refit.status[first_place(best.refit, main_group(result))] == "unbounded").any():
+        summary += " That lead would rest on the prior alone, as results link it to the rest one way only."
     removed = lost[lost.wins_a + lost.wins_b > 0].reset_index(drop=True)
     return Fragility(summary, leaders, units.name, best.size, share, new_leaders, removed, best.refit)
 

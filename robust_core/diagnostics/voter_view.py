@@ -42,10 +42,10 @@ class Voters:
                 f"{len(self.flagged):,} of {counted(len(table), 'voter')} voted unlike the others beyond "
                 f"chance, which is evidence to look into and not proof of bad faith."
             )
-        sentences += [f"Voter {name} {table.evidence[name]}." for name in self.flagged[:3]]
+        sentences += [f"Voter “{name}” {table.evidence[name]}." for name in self.flagged[:3]]
         for name in self.decisive:
             sentences.append(
-                f"Voter {name} cast {table.votes[name]:,.0f} of {counted(table.votes.sum(), 'vote')} and "
+                f"Voter “{name}” cast {table.votes[name]:,.0f} of {counted(table.votes.sum(), 'vote')} and "
                 "decides first place."
             )
         if len(table) == 1:
@@ -128,6 +128,6 @@ def _evidence(row: Any) -> str:
         f"chose {row.item} in {row.item_wins:,.0f} of {counted(row.item_votes, 'vote')} on it, where the "
         f"others' votes predict {row.item_expected:,.0f}": row.p_favour,
         f"chose the item shown first {row.first_side:.0%} of the time": row.p_side,
-        f"sided with the others' ranking only {row.agreement:.0%} of the time": row.p_contrary,
+        f"sided with the others' ranking {row.agreement:.0%} of the time": row.p_contrary,
     }
     return listed([text for text in sorted(findings, key=findings.__getitem__) if findings[text] <= FALSE_FLAG_RATE])

@@ -62,3 +62,21 @@ def test_no_count_can_check_a_pair_on_no_cycle():
     found = detectability(rc.rank(data))
     assert np.flatnonzero(np.isinf(found.pairs.smallest_lie)).tolist() == [3]
     assert found.checkable == pytest.approx(6 / 7)
+
+
+def test_among_four_items_a_promised_catch_is_made():
+    rng, (a, b), promised = np.random.default_rng(0), np.triu_indices(4, 1), 0
+    for L in [300, 30_000] * 15:
+        weights = rng.uniform(1, 3, 4)
+        wins = rng.binomial(L, weights[a] / (weights[a] + weights[b]))
+        data = rc.Comparisons.from_rows("ABCD", a, b, wins, L - wins)
+        if detectability(rc.rank(data)).coverage == 1:
+            promised += 1
+            assert rc.rank(with_share(data, 0, wins[0] / L + math.copysign(0.3, L / 2 - wins[0]))).pruned[0]
+    assert promised >= 10
+
+
+def test_a_lie_in_a_triangle_is_reported_as_a_contradiction():
+    audit = rc.audit(rc.Comparisons.from_rows("ABC", [0, 1, 2], [1, 2, 0], [900] * 3, [100] * 3))
+    assert "contradict each other" in audit.findings[0]
+    assert audit.detectability.checkable == 0

@@ -52,7 +52,7 @@ def test_one_voter_with_50_of_60_votes_decides(votes):
         (lambda first, second, won: 1.0, "shown first 100%"),
         (lambda first, second, won: 0.0, "shown first 0%"),
         (lambda first, second, won: np.where(first == 4, 1, np.where(second == 4, 0, won)), "chose i4 in"),
-        (lambda first, second, won: 1 - won, "sided with the others' ranking only"),
+        (lambda first, second, won: 1 - won, "sided with the others' ranking"),
     ],
     ids=["left", "right", "favourite", "contrary"],
 )
