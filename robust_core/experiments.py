@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import threading
+import time
 import warnings
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -158,6 +159,14 @@ def worker_pool(*, polite: bool = False) -> Executor:
 def _start_worker(polite: bool) -> None:
     if polite and hasattr(os, "nice"):
         os.nice(15)
+    threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    """A server that is stopped by a signal does not close its pool."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(0)
 
 
 def sweep(

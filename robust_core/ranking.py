@@ -192,7 +192,7 @@ class Ranking:
         """Plain sentences on what was assumed, skipped or left undecided."""
         notes, unbounded = [*self.data.notes, *self.method_notes], self._placed.unbounded
         if METHODS[self.method].screen or self.pruned.any():
-            notes.append(f"Pruned {self.pruned.sum():,} of {self.data.n_pairs:,} pairs.")
+            notes.append(f"Pruned {self.pruned.sum():,} of {self.data.n_pairs:,} pair{'s' * (self.data.n_pairs > 1)}.")
         if self.groups.any():
             notes.append(
                 f"The items fall into {self.groups.max() + 1:,} groups with no comparison between them. Each is "

@@ -47,23 +47,24 @@ class Design(NamedTuple):
 
 
 def _against_the_paper(table: pd.DataFrame) -> str:
+    panel = ""
+    if "L" in table and table.L.nunique() > 1:
+        table, panel = table[table.L.eq(table.L.min())], f"With L = {table.L.min():,.0f}: "
     mean = table.pivot_table("error", "gamma", "method")
     first, last, plain = mean.index[0], mean.index[-1], mean[["asr", "hmm"]].min(axis=1)
-    verdict = (
-        "As the paper says" if plain[last] > plain[first] and mean.lp[first] < plain[first] else "Unlike the paper"
-    )
+    agrees = plain[last] > plain[first] and mean.lp[first] < plain[first]
     worse = mean.index[mean.lp > plain]
     later = (
-        f"The paper does not mention that from γ = {worse[0]:g} its mean error is worse than no defence"
+        f"Against that account, at γ = {worse[0]:g} the LP's mean error is worse than no defence"
         if len(worse)
-        else "It stays ahead of them throughout, but it is not flat, as the paper suggests it nearly is"
+        else "The LP stays ahead throughout, but is not nearly flat, as it is in that account"
         if mean.lp[last] > 2 * mean.lp[first]
-        else "It stays ahead of them throughout"
+        else "The LP stays ahead throughout"
     )
     return (
-        f"{verdict}, the better of ASR and HMM goes from an error of {plain[first]:.2f} to {plain[last]:.2f} as γ "
-        f"grows, and the LP starts at {mean.lp[first]:.2f}. {later}: it ends at {mean.lp[last]:.2f}, where "
-        f"Consensus has {mean.consensus[last]:.2f}."
+        f"{panel}The better of ASR and HMM goes from an error of {plain[first]:.2f} to {plain[last]:.2f} as γ grows, "
+        f"and the LP starts at {mean.lp[first]:.2f}. That {'fits' if agrees else 'does not fit'} the paper's account. "
+        f"{later}. It ends at {mean.lp[last]:.2f}, where Consensus has {mean.consensus[last]:.2f}."
     )
 
 

@@ -1,8 +1,13 @@
 import math
 import os
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pandas as pd
+import psutil
 import pytest
 
 import robust_core as rc
@@ -112,3 +117,16 @@ def test_a_dead_worker_fails_its_sweep_row_by_row_and_the_next_sweep_runs():
     with pytest.warns(UserWarning, match="3 of 3 rows failed"):
         rc.sweep(n=10, trials=3, methods=["asr"], executor=pool)
     assert rc.sweep(n=10, trials=3, methods=["asr"]).error.notna().all()
+
+
+def test_workers_end_with_a_parent_that_is_killed():
+    program = "import os, robust_core.experiments as e; print(e.worker_pool().submit(os.getpid).result()); input()"
+    with subprocess.Popen([sys.executable, "-uc", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(300):
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                break
+            time.sleep(0.1)
+        assert worker.status() == psutil.STATUS_ZOMBIE

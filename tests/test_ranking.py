@@ -71,3 +71,10 @@ def test_a_pruned_pair_can_be_kept():
 def test_a_notebook_shows_names_as_text():
     html = rc.rank(awkward_votes())._repr_html_()
     assert "<img" not in html and "&lt;img" in html
+
+
+def test_the_listed_cycles_do_not_depend_on_earlier_calls():
+    result = rc.rank(rc.simulate().data, "lp")
+    first = result.cycles()
+    result.cycles(first[0].items[:2])
+    assert result.cycles() == first

@@ -51,6 +51,6 @@ page.predict(
     1,
     f"About half of an item's pairs cross the cut ({crossing.mean():.0%} here), so a budget of a quarter buys half "
     "of those. **Theorem 2:** below 1/4 every cut of a dense random graph keeps an honest majority, and above it "
-    "some attack breaks one.",
+    "some attack breaks one. Budgets round down to whole pairs, so here the edge comes a little later.",
 )
 page.end(gamma=gamma, shown="majority", **SETTING)

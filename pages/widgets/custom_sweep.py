@@ -44,7 +44,10 @@ def _values(address: Address, axis: str) -> list[Any]:
     name, tip = address[axis], "Separate values with spaces."
     text = address.widget(st.text_input, f"{axis}_values", "Its values", placeholder=SUGGESTED[name], help=tip)
     values = []
-    for word in re.split(r"[,;]?\s+|;|,(?=\D|\d+\.)", text.strip(" ,;") or SUGGESTED[name]):
+    text = re.sub(r",(?=000\b)", "", text.strip(" ,;"))
+    if unclear := re.search(r"(?<![\d.,])([1-9]\d{0,2},\d{3}|0,\d+)(?![\d.]|,\d)", text):
+        raise InputError(f"{unclear[0]!r} may be one number or two. Write 1565 or 0.05, with spaces between values.")
+    for word in re.split(r"[,;\s]+", text or SUGGESTED[name]):
         try:
             values.append(setting.SCENARIO_FIELDS[name].parse(word.replace("∞", "inf")))
         except ValueError:
@@ -69,7 +72,9 @@ def ask_for_design(address: Address) -> Design:
         setting.weight_controls(address)
     with x_place:
         grid = {x: _values(address, "x")}
-    second = None if y in (NOTHING, x) else y
+    if y == x:
+        raise InputError("A heat map needs two different parameters.")
+    second = None if y == NOTHING else y
     if second:
         with y_place:
             grid[second] = _values(address, "y")

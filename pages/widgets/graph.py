@@ -46,7 +46,8 @@ def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str) -> list[int]
         f"{'✗' if cycle.inconsistent else '✓'}  {cycle.route}   (product {number(cycle.product)})" for cycle in cycles
     ]
     texts += [f"All {len(cycles)} listed"] * (len(cycles) > 1)
-    chosen = st.selectbox(label, range(len(texts)), format_func=texts.__getitem__, key="cycle")
+    # With a key, the box would go on showing its old text after the cycles change.
+    chosen = st.selectbox(label, range(len(texts)), format_func=texts.__getitem__)
     if chosen == len(cycles):
         st.text("These are a sample. Listing every cycle would take too long.")
         return [pair for cycle in cycles for pair in cycle.pairs]

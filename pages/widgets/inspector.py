@@ -48,7 +48,7 @@ def inspect(result: rc.Ranking, items: Sequence[int], truth: rc.Scenario | None,
     if not items:
         label = "Inconsistent cycles, worst first. Click a pair or an item to inspect it."
         pairs = choose_cycle(
-            tester.cycles(), label, none="No inconsistent cycle was found. Click a pair to inspect it."
+            tester.cycles(), label, none="No cycle strays beyond noise and misfit. Click a pair to inspect it."
         )
         return Lit(pairs, np.union1d(data.a[pairs], data.b[pairs]).tolist() if len(pairs) < 9 else (), "Chosen cycle")
 

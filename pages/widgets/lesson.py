@@ -25,7 +25,7 @@ class LessonPage:
         with self.text.container(border=True):
             guess = st.radio(f"**Predict.** {question}", answers, index=None, key=f"{self._name}_guess")
             if guess == answers[right]:
-                st.success(f"**Yes.** {why}")
+                st.success(f"**Correct.** {why}")
             elif guess:
                 st.warning(f"**Not quite.** {why}")
 

@@ -1,6 +1,7 @@
 """Where a visitor's data comes from. Uploads stay in that visitor's session."""
 
 import io
+import re
 import uuid
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 import robust_core as rc
+from pages.widgets.sweeping import forget_job
 from pages.widgets.work import remember
 from robust_core.reading import ROLES, SHAPES, Source, preview
 from robust_core.reading.catalogue import CATALOGUE, fetch
@@ -88,25 +90,45 @@ def ask_for_upload() -> None:
     def keep(name: str, content: bytes) -> None:
         st.session_state.upload = Upload(name, content, uuid.uuid4().hex)
 
-    def uploaded() -> None:
-        if file := st.session_state.uploader:
-            keep(file.name, file.getvalue())
+    def forget() -> None:
+        for key in "upload", "memory":
+            st.session_state.pop(key, None)
+        forget_job()
 
-    def pasted() -> None:
-        if text := st.session_state.pasted.strip("\n"):
+    def take(*, pasted_first: bool) -> None:
+        """What was just given or, if that was cleared, whatever the other box holds."""
+        file, text = st.session_state.uploader, st.session_state.pasted.strip("\n")
+        if text and (pasted_first or not file):
             keep("pasted.txt", text.encode())
+        elif file:
+            keep(file.name, file.getvalue())
+        else:
+            forget()
 
-    file, text = st.columns(2)
-    file.file_uploader("Upload CSV, TSV, xlsx, Parquet, JSON or PrefLib", key="uploader", on_change=uploaded)
-    text.text_area(
+    left, right = st.columns(2)
+    file = left.file_uploader(
+        "Upload CSV, TSV, xlsx, Parquet, JSON or PrefLib", key="uploader", on_change=lambda: take(pasted_first=False)
+    )
+    text = right.text_area(
         "Or paste a table",
         placeholder="winner,loser\nAssam,Sencha",
         key="pasted",
-        on_change=pasted,
+        on_change=lambda: take(pasted_first=True),
         height=100,
     )
     if upload := own_upload():
-        st.text(f"In use: {upload.name}. It stays in the server's memory for your visit, and nobody else sees it.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"In use: {upload.name}. It stays in the server's memory for your visit, and nobody else sees it.")
+            if not file and not text:  # the boxes are empty after a visit to another page
+                st.button("Remove it", on_click=forget)
+
+
+def in_pickers_words(question: rc.InputError) -> str:
+    """A question about columns, less the advice for programs. Quoted text is the user's own."""
+    sentence = re.sub(r"(?<= hold)\. Choose columns for .*", "", question.args[0])
+    codes = "|".join(role for role in ROLES if "_" in role)
+    pattern = rf"""('.*?'|".*?")|\b({codes})\b"""
+    return re.sub(pattern, lambda found: found[1] or f"“{ROLES[found[2]]}”", sentence) + ". Use the pickers below."
 
 
 def ask_for_columns(upload: Upload, *, needed: bool) -> None:

@@ -86,7 +86,6 @@ class CycleSearch:
         if self.n**2 <= MAX_PATHS:
             self._table = np.full(self.n**2, -1, np.int32)
             self._table[self._keys] = np.arange(len(self._keys))
-        self._rng = np.random.default_rng(0)
 
     def uncovered(self, x: Floats, each: int, most_suspects: int | None = None) -> list[Ints]:
         """Inconsistent cycles with Σx < 1, about `each` a suspect arc, as (length, cycles) arrays of arcs.
@@ -105,7 +104,7 @@ class CycleSearch:
         return found or self.starting_with(firsts, by_item, mass, each, longest)
 
     def starting_with(self, firsts: Ints, owners: Ints, mass: Floats, each: int, longest: int) -> list[Ints]:
-        found = []
+        found, rng = [], np.random.default_rng(0)
         widest = int(np.diff(self.arcs.start).max())
         batch = max(1, MAX_PATHS // max(self.n, min(len(mass), widest ** (longest - 2))))
         for begin in range(0, owners.max(initial=-1) + 1, batch):
@@ -119,7 +118,7 @@ class CycleSearch:
                 cycles = self.close(paths, mass)
                 cycles = cycles.take((cycles.cost < -self.test.slack[length] - ROUNDING) & (cycles.mass < COVERED))
                 if len(cycles.cost):
-                    best = self._best(cycles, wanted)
+                    best = self._best(cycles, wanted, rng)
                     found.append(best)
                     wanted -= np.bincount(best[0], minlength=len(wanted))
                     paths = paths.take(wanted[paths.arcs[0]] > each // 2)
@@ -149,9 +148,9 @@ class CycleSearch:
         paths, arc = paths.take(exists), arc[exists]
         return Paths(np.vstack([paths.arcs, arc]), paths.cost + self.cost[arc], paths.mass + mass[arc])
 
-    def _best(self, cycles: Paths, wanted: Ints) -> Ints:
+    def _best(self, cycles: Paths, wanted: Ints, rng: np.random.Generator) -> Ints:
         """The cycles that constrain the LP most: little mass, few suspects, and otherwise spread at random."""
-        merit = cycles.mass + (self.cost[cycles.arcs] < 0).sum(axis=0) / 4 + self._rng.random(len(cycles.cost)) / 8
+        merit = cycles.mass + (self.cost[cycles.arcs] < 0).sum(axis=0) / 4 + rng.random(len(cycles.cost)) / 8
         order = np.argsort(cycles.arcs[0] + merit / (2 + len(cycles.arcs)))
         first = cycles.arcs[0, order]
         return cycles.arcs[:, order[np.arange(len(first)) - np.searchsorted(first, first) < wanted[first]]]

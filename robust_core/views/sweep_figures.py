@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from robust_core.diagnostics.verification import THRESHOLD
 from robust_core.evaluation import CONTENDERS, METRICS
+from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
 from robust_core.views.style import GREY, VERMILION, axis, faded, figure, mark, number
 
 PARAMETER_LABELS = {
@@ -21,11 +22,12 @@ PARAMETER_LABELS = {
     "graph": "Graph",
     "weights": "Weights",
 }
+CHOICE_LABELS = {name: entry.label for choices in (ATTACKS, GRAPHS, WEIGHTS) for name, entry in choices.items()}
 MAX_DOTS = 2000
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else number(value)
+    return CHOICE_LABELS.get(value, value) if isinstance(value, str) else number(value)
 
 
 def _along(table: pd.DataFrame, name: str) -> tuple[pd.Series, dict[str, Any]]:

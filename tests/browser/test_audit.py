@@ -55,6 +55,7 @@ def test_thin_data_is_not_called_clean(app, page):
 
 def test_an_upload_stays_with_its_visitor_and_its_names_stay_text(app, page, new_page, tmp_path):
     upload(page, app, awkward_votes().to_csv(index=False))
+    expect(page.locator(".ytick")).to_have_count(len(AWKWARD_NAMES))
     assert set(page.locator(".ytick").all_text_contents()) == set(AWKWARD_NAMES)
     for tab in "Pairs", "Detection and fragility", "Voters", "Downloads":
         open_tab(page, tab)
@@ -108,3 +109,27 @@ def test_pasted_votes_are_ranked(app, page):
     for tab in "Pairs", "Detection and fragility", "Voters":
         open_tab(page, tab)
         assert not page.get_by_test_id("stException").count()
+
+
+def test_an_upload_can_be_removed_at_once_or_after_a_page_switch(app, page):
+    upload(page, app, "winner,loser\nX,Y")
+    page.get_by_role("button", name="Remove <b>.csv").click()
+    expect(page.get_by_text("Any ordinary table will do")).to_be_visible()
+    upload(page, app, "winner,loser\nX,Y")
+    page.get_by_role("link", name="Experiments").click()
+    expect(page.get_by_role("heading", name="Experiments")).to_be_visible()
+    page.get_by_role("link", name="Audit").click()
+    press(page, "Remove it")
+    expect(page.get_by_text("Any ordinary table will do")).to_be_visible()
+
+
+def test_ballots_from_a_form_are_read_with_the_pickers(app, page):
+    upload(page, app, "Timestamp,Ada,Bo,Cy\n9:00,2,1,3\n9:01,3,1,2\n9:02,1,2,3")
+    choose(page, "Each row holds", "Rankings, a column for each item")
+    for name in "Ada", "Bo", "Cy":
+        page.get_by_role("combobox", name="Columns of positions").fill(name)
+        page.keyboard.press("Enter")
+        settle(page)
+    page.keyboard.press("Escape")
+    press(page, "Read it this way")
+    expect(page.get_by_text("Bo is first")).to_be_visible()

@@ -50,7 +50,7 @@ def test_the_lessons_lead_from_one_to_the_next(app, page):
         expect(page).not_to_have_url(before)
         expect(page.locator(".rr-legend span, .bartext").first).to_be_visible()
         page.get_by_text(answer, exact=True).click()
-        expect(page.get_by_test_id("stAlert")).to_contain_text("Yes.")
+        expect(page.get_by_test_id("stAlert")).to_contain_text("Correct.")
         page.get_by_role("link", name="→").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Be the adversary")
 
@@ -116,4 +116,21 @@ def test_two_parameters_make_a_heat_map_and_a_typo_is_explained(app, page):
     page.goto(f"{app}/experiments?study=custom&n=12&x_values=0.1+0.3&y=L&y_values=5,+inf&trials=2")
     expect(page.locator(".heatmaplayer text")).to_have_count(4)
     page.goto(f"{app}/experiments?study=custom&x_values=0,1+lots")
-    expect(page.get_by_text("'0,1' is not a value")).to_be_visible()
+    expect(page.get_by_text("'0,1' may be one number or two")).to_be_visible()
+
+
+def test_the_cycle_box_follows_the_cycles(app, page):
+    visit(page, f"{app}/cycles")
+    box = page.get_by_test_id("stSelectbox").get_by_role("combobox")
+    expect(box).to_have_value(re.compile("✓"))
+    nudge(page, "", "End")
+    expect(box).to_have_value(re.compile("✗"))
+
+
+@pytest.mark.parametrize(
+    ("values", "outcome"),
+    [("10,20,50", "3 of 3 draws"), ("1,000 10,000", "2 of 2 draws"), ("1,565", "one number or two")],
+)
+def test_a_sweep_takes_values_as_people_type_them(app, page, values, outcome):
+    visit(page, f"{app}/experiments?study=custom&x=L&trials=1&x_values={values}")
+    expect(page.get_by_text(outcome)).to_be_visible()
