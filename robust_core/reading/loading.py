@@ -12,6 +12,7 @@ import pandas as pd
 from robust_core.comparisons import Comparisons
 from robust_core.errors import InputError, choose, require_number
 from robust_core.progress import report
+from robust_core.reading.doubts import ask_about_namesakes, ask_about_score_order
 from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
 from robust_core.reading.pairs import Roles, read_pairs
 from robust_core.reading.rankings import Ballots, expand, read_rankings, read_wide_rankings
@@ -111,6 +112,8 @@ def _read_as(table: Table, reading: Reading, given: Positions, unranked_last: bo
     roles = {role: [columns[at] for at in places] for role, places in reading.positions.items()}
     report("Counting")
     label_together(list(columns.values()))
+    ask_about_score_order(roles, reading.positions, given)
+    ask_about_namesakes(table, roles, given)
     if reading.shape in ("choices", "ranks"):
         data = read_wide_rankings(roles, unranked_last)
     elif reading.shape == "rankings":

@@ -42,7 +42,7 @@ def read_coded(role: str, column: Column) -> Floats:
 
 def read_result(column: Column, chosen: bool) -> Floats:
     """The share of a row's named winner. Anything but a draw or an unplayed match tells only how they won."""
-    level = (_look_up(column, _score_lines(column)) == 0.5)[column.labels.codes]
+    level = (_look_up(column, score_lines(column)) == 0.5)[column.labels.codes]
     if level.any() and not chosen:
         raise ColumnsNeeded(
             f"{column.describe(level)} is level, yet the row names a winner. Choose this column as result if "
@@ -53,7 +53,7 @@ def read_result(column: Column, chosen: bool) -> Floats:
     return np.select([unplayed, drawn], [np.nan, 0.5], 1)
 
 
-def _score_lines(column: Column) -> dict[str, float]:
+def score_lines(column: Column) -> dict[str, float]:
     """The first side's share for each value such as 2-1 or 0:3."""
     found = (re.fullmatch(r"(\d{1,3})[-:](\d{1,3})", _key(value)) for value in column.labels.values)
     return {line[0]: (np.sign(int(line[1]) - int(line[2])) + 1) / 2 for line in found if line}
@@ -64,7 +64,7 @@ def read_winner(
 ) -> Floats:
     """A column that gives the winner's name throughout, or the winner's side throughout."""
     labels = column.labels
-    sides = _look_up(column, _SIDES | _side_words(*headers) | _score_lines(column))
+    sides = _look_up(column, _SIDES | _side_words(*headers) | score_lines(column))
     by_side = sides[labels.codes]
     if (sides != _UNKNOWN).all() and {*map(str.casefold, items)}.isdisjoint(
         value.casefold() for value in labels.values if value

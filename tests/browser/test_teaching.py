@@ -107,7 +107,14 @@ def test_a_trial_opens_in_the_playground(app, page):
     page.goto(f"{app}/experiments?study=custom&n=15&x_values=0.1+0.3&trials=1&methods=hmm&seed=4")
     expect(page.get_by_text("Finished: 2 of 2")).to_be_visible()
     choose(page, "Measure", "Rank agreement")
-    page.locator(".st-key-trials .point").last.click(force=True)
+    expect(page.locator(".st-key-trials .ytitle")).to_contain_text("Rank agreement")
+    dot = page.locator(".st-key-trials .point").last
+    for _ in range(100):  # Plotly hears clicks only once it has settled and shows a hover
+        dot.hover(force=True)
+        if page.locator(".st-key-trials .hovertext").count():
+            break
+        page.wait_for_timeout(200)
+    dot.click(force=True)
     scenario = rc.simulate(n=15, gamma=0.3, seed=4)
     expect(page.locator(".bartext").nth(1)).to_have_text(f"{scenario.error(rc.rank(scenario.data, 'hmm').scores):.3f}")
 

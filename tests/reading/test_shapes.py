@@ -52,6 +52,7 @@ def lines(text):
         "left,right,winner|X,Y,X|X,Y,X|X,Y,Y|X,Y,no result",
         "player1,player2,winner,rank1,rank2|X,Y,X,1,2|X,Y,X,1,2|X,Y,Y,1,2",
         "Timestamp,2nd choice,1st choice,3rd choice|9:00,Y,X,|9:01,Y,X,|9:02,X,Y,|9:03,,,",
+        "black,white,result|Y,X,1-0|Y,X,1-0|Y,X,0-1",
         "Rank 1,Rank 2,count|X,Y,2|Y,X,1",
     ],
 )
@@ -67,6 +68,8 @@ def test_every_shape_gives_the_same_two_wins_to_one(read, wins, text):
         ("winner,loser,score|X,Y,1-0|Y,X,1-1|Y,X,0-0", {"result": "score"}),
         ("winner,loser,score|X,Y,1-0|X,Y,1-1|Y,X,0-0", {"winner": "winner", "loser": "loser"}),
         ("race,place,name|1,1,X|1,2,Y|2,0,X|2,1,Y|3,-1,Y|3,1,X", {"position": "place"}),
+        ("away,home,score|X,Y,3-1|X,Y,2-0|Y,X,1-0", {"item_a": "away", "item_b": "home", "winner": "score"}),
+        ("winner_id,winner,loser_id,loser|1,X,2,Y|3,X,2,Y|2,Y,1,X", {"winner": "winner", "loser": "loser"}),
         ("Timestamp,X,Y|9:00,1,2|9:01,1,2|9:02,2,1|9:03,,1", {"ranks": ["X", "Y"]}),
     ],
 )

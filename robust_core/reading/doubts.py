@@ -1,0 +1,41 @@
+"""Signs in the cells that a header's usual reading may be wrong. The user's own choice settles each."""
+
+import numpy as np
+
+from robust_core.reading.outcomes import score_lines
+from robust_core.reading.pairs import Roles
+from robust_core.reading.roles import ColumnsNeeded, Positions
+from robust_core.reading.shapes import fold
+from robust_core.reading.table import Table, quote
+
+
+def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) -> None:
+    """Under 'away, home, score', 2-1 may follow the columns or put home first. Chess always puts White first."""
+    if "item_a" in given or not {"item_a", "winner"} <= roles.keys() or positions["item_a"] < positions["item_b"]:
+        return
+    if "white" not in fold(roles["item_a"][0].name) and score_lines(column := roles["winner"][0]):
+        raise ColumnsNeeded(
+            f"The scores in {quote(column.name)} could start with either side. Choose the side that they start with "
+            "as item_a, the other as item_b, and the scores as winner"
+        )
+
+
+def ask_about_namesakes(table: Table, roles: Roles, given: Positions) -> None:
+    """Names are read in preference to their ids, which would merge two items that share a name."""
+    headers, id_of = [*map(fold, table.header)], dict[str, str]()
+    for role in ("winner", "loser", "item_a", "item_b", "item"):
+        if role in given or role not in roles or (role == "winner" and "item_a" in roles):
+            continue
+        names = roles[role][0]
+        if (id_header := fold(names.name).removesuffix("name") + "id") not in headers:
+            continue
+        (ids,) = table.read([headers.index(id_header)], None)
+        _, at_name, at_id = np.intersect1d(names.rows, ids.rows, assume_unique=True, return_indices=True)
+        size = len(ids.labels.values)
+        for key in np.unique(names.labels.codes[at_name] * size + ids.labels.codes[at_id]).tolist():
+            name, identity = names.labels.values[key // size], ids.labels.values[key % size]
+            if name and identity and id_of.setdefault(name, identity) != identity:
+                raise ColumnsNeeded(
+                    f"{quote(name)} has the ids {quote(id_of[name])} and {quote(identity)}. Choose the names alone "
+                    "if that is one item, or both the name and the id columns if it is two"
+                )
