@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 
 import streamlit as st
+from loky.process_executor import ShutdownExecutorError
 
 from pages.widgets.frame import chart
 from robust_core import InputError
@@ -25,10 +27,11 @@ class Job:
         self._thread.start()
 
     def _work(self) -> None:
-        for draw in self.study.run(worker_pool(polite=True), IN_FLIGHT):
-            if self.stopped or time.monotonic() > self.last_seen + ABANDONED_SECONDS:
-                return
-            self.finished.append(draw)
+        with suppress(ShutdownExecutorError):  # the server is stopping
+            for draw in self.study.run(worker_pool(polite=True), IN_FLIGHT):
+                if self.stopped or time.monotonic() > self.last_seen + ABANDONED_SECONDS:
+                    return
+                self.finished.append(draw)
 
     @property
     def running(self) -> bool:

@@ -99,7 +99,7 @@ def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
         if np.nanmin(position, initial=1) <= 0 and np.nanmin(position, axis=1, initial=np.inf).any():
             for column, positions in zip(columns, position.T, strict=True):
                 column.refuse(positions <= 0, "may mean unplaced, but would come first; leave such cells empty")
-    skips.add(np.isnan(position).all(axis=1), "with no position")
+    skips.add(np.isfinite(position).sum(axis=1) == 0, "with no position")
     count = read_required_counts(roles["count"][0], skips.kept) if "count" in roles else np.ones(len(item))
     skips.add(count == 0, "with a count of zero")
     rows = skips.selection()
