@@ -85,8 +85,13 @@ class Address:
 
     def widget(self, make: Callable[..., Any], name: str, label: str, *arguments: Any, **options: Any) -> Any:
         key = f"{self._page}_{name}"
-        if key not in st.session_state or st.session_state[key] != self[name]:
+        if key in st.session_state and st.session_state[key] != self[name]:
             st.session_state[key] = self[name]
+        # A value set in the state is sent once, and a quick rerun loses it. So it is the widget's default too.
+        if make == st.selectbox:
+            options["index"] = arguments[0].index(self[name])
+        else:
+            options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = self[name]
         make(
             label,
             *arguments,

@@ -108,13 +108,8 @@ def test_a_trial_opens_in_the_playground(app, page):
     expect(page.get_by_text("Finished: 2 of 2")).to_be_visible()
     choose(page, "Measure", "Rank agreement")
     expect(page.locator(".st-key-trials .ytitle")).to_contain_text("Rank agreement")
-    dot = page.locator(".st-key-trials .point").last
-    for _ in range(100):  # Plotly hears clicks only once it has settled and shows a hover
-        dot.hover(force=True)
-        if page.locator(".st-key-trials .hovertext").count():
-            break
-        page.wait_for_timeout(200)
-    dot.click(force=True)
+    settle(page)
+    page.locator(".st-key-trials .point").last.click(force=True)
     scenario = rc.simulate(n=15, gamma=0.3, seed=4)
     expect(page.locator(".bartext").nth(1)).to_have_text(f"{scenario.error(rc.rank(scenario.data, 'hmm').scores):.3f}")
 
@@ -141,3 +136,10 @@ def test_the_cycle_box_follows_the_cycles(app, page):
 def test_a_sweep_takes_values_as_people_type_them(app, page, values, outcome):
     visit(page, f"{app}/experiments?study=custom&x=L&trials=1&x_values={values}")
     expect(page.get_by_text(outcome)).to_be_visible()
+
+
+def test_a_link_keeps_its_values_when_the_page_reruns_as_it_loads(app, page):
+    for seed in range(6):  # so small a sweep ends, and reruns the page, at about its first paint
+        page.goto(f"{app}/experiments?study=custom&n=15&x_values=0.1&trials=1&methods=hmm&seed={seed}")
+        expect(page.get_by_text("Finished: 1 of 1")).to_be_visible()
+        expect(page.get_by_test_id("stSliderThumbValue").nth(1)).to_have_text("15")
