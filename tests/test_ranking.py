@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import robust_core as rc
 from tests.helpers import AWKWARD_NAMES, METHODS, awkward_votes, counts, votes
@@ -78,3 +81,11 @@ def test_the_listed_cycles_do_not_depend_on_earlier_calls():
     first = result.cycles()
     result.cycles(first[0].items[:2])
     assert result.cycles() == first
+
+
+def test_ranking_leaves_the_callers_thread_limits_alone():
+    data = rc.simulate(n=100).data
+    with threadpool_limits(2), ThreadPoolExecutor(4) as pool:
+        before = threadpool_info()
+        list(pool.map(lambda method: rc.rank(data, method).table, ["asr", "hmm"] * 4))
+        assert threadpool_info() == before

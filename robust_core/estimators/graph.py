@@ -10,6 +10,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from robust_core.comparisons import Floats, Ints, Mask, sum_by
+from robust_core.estimators.blas import one_thread
 from robust_core.estimators.sparse_solver import SparseSolver
 
 DENSE_LIMIT = 250  # items; up to here a dense factorisation beats iterating
@@ -118,11 +119,13 @@ class Graph:
         diagonal[diagonal == 0] = 1
         if self.n > DENSE_LIMIT:
             return self._sparse.symmetric(diagonal, self.adjacency(weights, weights), net, tolerance)
-        # The transpose is the same matrix in the memory order that LAPACK works in.
-        return lapack.dposv(self.dense(diagonal, weights, weights).T, net, overwrite_a=True)[1]
+        with one_thread(self.n):
+            # The transpose is the same matrix in the memory order that LAPACK works in.
+            return lapack.dposv(self.dense(diagonal, weights, weights).T, net, overwrite_a=True)[1]
 
     def solve_directed(self, diagonal: Floats, forward: Floats, backward: Floats, rhs: Floats) -> Floats:
         """Solve the non-singular system whose matrix is `dense(diagonal, forward, backward)`."""
         if self.n > DENSE_LIMIT:
             return self._sparse.general(diagonal, self.adjacency(forward, backward), rhs)
-        return lapack.dgesv(self.dense(diagonal, forward, backward), rhs)[2]
+        with one_thread(self.n):
+            return lapack.dgesv(self.dense(diagonal, forward, backward), rhs)[2]

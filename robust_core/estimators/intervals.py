@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from robust_core.comparisons import Floats, Votes
+from robust_core.estimators.blas import one_thread
 from robust_core.estimators.graph import RIDGE, Graph
 from robust_core.estimators.sample import Sample
 
@@ -45,8 +46,9 @@ def _exact_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
     # Tying each group to its weighted mean makes the Laplacian invertible; centring undoes the choice.
     tie = together * np.outer(diagonal, diagonal / np.bincount(groups, diagonal)[groups])
     matrix = graph.dense(diagonal * (1 + RIDGE), weights, weights) + tie
-    response = lapack.dposv(matrix, np.eye(graph.n) - together / np.bincount(groups)[groups])[1]
-    return np.einsum("ij,ij->j", response, (pulls @ pulls.T).toarray() @ response)
+    with one_thread(graph.n):
+        response = lapack.dposv(matrix, np.eye(graph.n) - together / np.bincount(groups)[groups])[1]
+        return np.einsum("ij,ij->j", response, (pulls @ pulls.T).toarray() @ response)
 
 
 def _probed_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
