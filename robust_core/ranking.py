@@ -23,6 +23,7 @@ from robust_core.estimators.plain import Placed, place, spectral
 from robust_core.estimators.pruning import farthest, plain_trial, rival_places, weighted_counts
 from robust_core.estimators.sample import Sample, Screening
 from robust_core.reading import Source, load
+from robust_core.wording import counted
 
 DEFAULT_METHOD = "consensus"
 FINAL_CAP = 25  # no pair counts for more than this many times the upper quartile of the counts
@@ -192,7 +193,7 @@ class Ranking:
         """Plain sentences on what was assumed, skipped or left undecided."""
         notes, unbounded = [*self.data.notes, *self.method_notes], self._placed.unbounded
         if METHODS[self.method].screen or self.pruned.any():
-            notes.append(f"Pruned {self.pruned.sum():,} of {self.data.n_pairs:,} pair{'s' * (self.data.n_pairs > 1)}.")
+            notes.append(f"Pruned {self.pruned.sum():,} of {counted(self.data.n_pairs, 'pair')}.")
         if self.groups.any():
             notes.append(
                 f"The items fall into {self.groups.max() + 1:,} groups with no comparison between them. Each is "

@@ -17,7 +17,7 @@ from robust_core.estimators.lp import paper_constants
 from robust_core.estimators.plain import random_walk
 from robust_core.evaluation import theorem_3_bound
 from robust_core.views.graph_view import draw, scenario_places
-from robust_core.views.style import number
+from robust_core.wording import number
 
 SETTING: dict[str, Any] = {"n": 10, "p": 0.6, "gamma": 0.12, "seed": 0}
 STEPS = [

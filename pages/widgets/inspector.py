@@ -10,7 +10,7 @@ import robust_core as rc
 from pages.widgets.address import Address
 from pages.widgets.graph import choose_cycle
 from robust_core.estimators import METHODS
-from robust_core.views.style import number
+from robust_core.wording import number
 
 
 class Lit(NamedTuple):

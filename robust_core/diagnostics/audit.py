@@ -15,10 +15,10 @@ from robust_core.diagnostics.first_place import Fragility, fragility
 from robust_core.diagnostics.fitted import first_place, main_group
 from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.voter_view import Voters, voters
-from robust_core.diagnostics.wording import counted, listed
 from robust_core.display import notebook_html
 from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
 from robust_core.reading import Source, load
+from robust_core.wording import counted, listed
 
 FORMAT_VERSION = 1
 FRAGILE_SHARE = 0.01

@@ -13,9 +13,9 @@ from scipy.special import softmax
 from robust_core.comparisons import Comparisons, Floats, Mask
 from robust_core.diagnostics.signed_cut import SignedGraph
 from robust_core.diagnostics.verification import Weights, as_mask, explained, log_weights
-from robust_core.diagnostics.wording import counted, listed
 from robust_core.errors import require_number
 from robust_core.estimators.sample import Sample
+from robust_core.wording import counted, listed, number
 
 CUTS_TRIED_FOR_A_RIVAL = 10
 SHIFTS_TRIED = 25
@@ -90,10 +90,7 @@ def _failure(data: Comparisons, corrupted: Mask, side: Mask, how: str, truth: Fl
             )
         else:
             rival = pd.Series(softmax(truth + shift * side), data.names, name="weight")
-            factor = np.exp(min(abs(shift), 700))
-            change = (
-                f"{factor:{',.0f' if 100 <= factor < 1e9 else '.3g'}} times {'stronger' if shift > 0 else 'weaker'}"
-            )
+            change = f"{number(np.exp(min(abs(shift), 700)))} times {'stronger' if shift > 0 else 'weaker'}"
             summary += f" Making that side {change} explains the data as well as the truth does."
     return Identifiability("fails", summary, how, cut, side, crossing, honest, lies, rival)
 

@@ -9,7 +9,6 @@ from scipy.special import expit, ndtr, stdtrit
 
 from robust_core.comparisons import Floats, Mask
 from robust_core.diagnostics.verification import alarm_level
-from robust_core.diagnostics.wording import counted
 from robust_core.estimators import METHODS
 from robust_core.estimators.graph import Graph
 from robust_core.estimators.misfit import forecast
@@ -17,6 +16,7 @@ from robust_core.estimators.pruning import SEARCH_CAP
 from robust_core.estimators.sample import Sample
 from robust_core.progress import report
 from robust_core.ranking import Ranking
+from robust_core.wording import counted
 
 LARGE_LIE = 0.25  # in a pair's share of wins
 LARGE_MISFIT = 0.2  # in log-odds: five points on an even pair

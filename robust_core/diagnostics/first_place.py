@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from robust_core.comparisons import Comparisons, Floats, Ints
 from robust_core.diagnostics.fitted import believed, first_place, main_group, split_ties
-from robust_core.diagnostics.wording import counted, listed
 from robust_core.errors import require_number
 from robust_core.progress import report
 from robust_core.ranking import Ranking
+from robust_core.wording import counted, listed
 
 MAX_CHALLENGERS = 30
 PLANNING_WORK = 3_000_000  # challengers times kinds of vote
@@ -79,7 +79,8 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
         summary = f"No set of {units.name}s was found whose removal takes first place from {leaders[0]}."
         return Fragility(summary, leaders, units.name)
 
-    new_leaders = tuple(data.names[first_place(best.refit, main_group(result))])
+    leading = first_place(best.refit, main_group(result))
+    new_leaders = tuple(data.names[leading])
     share = best.size / float(units.available.sum())
     lost = data.to_frame().assign(wins_a=best.taken @ units.wins_a, wins_b=best.taken @ units.wins_b)
     outcome = f"puts {new_leaders[0]} first" if len(new_leaders) == 1 else f"ties {listed(new_leaders)} for first"
@@ -87,7 +88,7 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
         f"{leaders[0]} is first, but removing {counted(best.size, units.name)} of "
         f"{units.available.sum():,.0f} ({100 * share:.2g}%) {outcome}."
     )
-    if (best.refit.status[first_place(best.refit, main_group(result))] == "unbounded").any():
+    if (best.refit.status[leading] == "unbounded").any():
         summary += " That lead would rest on the prior alone, as results link it to the rest one way only."
     removed = lost[lost.wins_a + lost.wins_b > 0].reset_index(drop=True)
     return Fragility(summary, leaders, units.name, best.size, share, new_leaders, removed, best.refit)

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from robust_core.comparisons import Comparisons, Ints, Mask
-from robust_core.diagnostics.wording import counted, listed
 from robust_core.progress import report
+from robust_core.wording import counted, listed
 
 MAX_SCANNED_ITEMS = 250_000  # over all rounds: a few seconds. Only large lattices get that far.
 

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.diagnostics.wording import listed
 from robust_core.errors import InputError, require_number
 from robust_core.estimators.graph import Graph
 from robust_core.estimators.majority import FALSE_ALARM_RATE
 from robust_core.estimators.misfit import OUTLIER_SIGMAS
 from robust_core.estimators.sample import EVERY, Sample
+from robust_core.wording import listed
 
 THRESHOLD = 0.25  # Theorem 2
 

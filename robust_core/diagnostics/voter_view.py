@@ -9,10 +9,10 @@ import pandas as pd
 from robust_core.diagnostics.fitted import believed, first_place, main_group
 from robust_core.diagnostics.leave_out import Panel
 from robust_core.diagnostics.voter_tests import FALSE_FLAG_RATE, weigh_voters
-from robust_core.diagnostics.wording import counted, listed
 from robust_core.errors import require_number
 from robust_core.progress import report
 from robust_core.ranking import Ranking
+from robust_core.wording import counted, listed
 
 DOMINANT_SHARE = 0.25
 REFIT_PAIRS = 500_000  # by default, no more refits than would add up to this many pairs

@@ -22,14 +22,20 @@ def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) 
 
 def ask_about_namesakes(table: Table, roles: Roles, given: Positions) -> None:
     """Names are read in preference to their ids, which would merge two items that share a name."""
-    headers, id_of = [*map(fold, table.header)], dict[str, str]()
+    headers, names_beside = [*map(fold, table.header)], {}
     for role in ("winner", "loser", "item_a", "item_b", "item"):
         if role in given or role not in roles or (role == "winner" and "item_a" in roles):
             continue
         names = roles[role][0]
-        if (id_header := fold(names.name).removesuffix("name") + "id") not in headers:
-            continue
-        (ids,) = table.read([headers.index(id_header)], None)
+        if (id_header := fold(names.name).removesuffix("name") + "id") in headers:
+            names_beside[headers.index(id_header)] = names
+    if not names_beside:
+        return
+
+    id_of, places = dict[str, str](), sorted(names_beside)
+    id_columns = dict(zip(places, table.read(places, None), strict=True))  # each read parses the whole file
+    for at, names in names_beside.items():
+        ids = id_columns[at]
         _, at_name, at_id = np.intersect1d(names.rows, ids.rows, assume_unique=True, return_indices=True)
         size = len(ids.labels.values)
         for key in np.unique(names.labels.codes[at_name] * size + ids.labels.codes[at_id]).tolist():

@@ -70,8 +70,7 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
         wins_first, wins_second = share, 1 - share
         ties = np.zeros(len(share), bool) if "p" in roles else share == 0.5
         if "count" in roles:
-            count = read_required_counts(roles["count"][0], skips.kept)
-            skips.add(count == 0, "with a count of zero")
+            count = read_copies(roles, skips)
             wins_first, wins_second, ties = wins_first * count, wins_second * count, ties * count
 
     rows = skips.selection()
@@ -95,6 +94,15 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
         _check_agreement(data, first, second, wins_first[rows])
     summary = _summarise(data, "score_a" in roles, ties[rows].sum())
     return replace(data, notes=(summary, *skips.notes, *note_on_items(named, items)))
+
+
+def read_copies(roles: Roles, skips: Skips) -> Floats:
+    """How many times each row occurred. Rows that never did are skipped."""
+    if "count" not in roles:
+        return np.ones(len(skips.rows))
+    count = read_required_counts(roles["count"][0], skips.kept)
+    skips.add(count == 0, "with a count of zero")
+    return count
 
 
 def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: Collection[str]) -> Floats:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from robust_core.comparisons import Comparisons, Floats, Ints
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.reading.limits import check_limit
-from robust_core.reading.numbers import read_numbers, read_required_counts
-from robust_core.reading.pairs import Roles
+from robust_core.reading.numbers import read_numbers
+from robust_core.reading.pairs import Roles, read_copies
 from robust_core.reading.roles import ColumnsNeeded
 from robust_core.reading.table import Labels, join
 from robust_core.reading.tally import (
@@ -46,10 +46,7 @@ def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = (
     skips = Skips(roles["item"][0].rows)
     skips.add((item < 0) | join(roles["ballot"]).blank(), "with an empty name")
     skips.add(np.isnan(position), "with no position")
-    count = np.ones(len(item))
-    if "count" in roles:
-        count = read_required_counts(roles["count"][0], skips.kept)
-        skips.add(count == 0, "with a count of zero")
+    count = read_copies(roles, skips)
     rows = skips.selection()
 
     repeated = np.zeros(len(item), bool)
@@ -62,10 +59,11 @@ def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = (
         uneven = np.zeros(len(item), bool)
         uneven[rows] = count[rows] != count[example][ballot]
         roles["count"][0].refuse(uneven, "differs from the count in another row of the same ballot")
-    voters = join(roles["voter"]) if "voter" in roles else None
-    voters = voters and Labels(voters.codes[example], voters.values)
+    voters = _voters(roles, example)
     ballots = Ballots(items, names, count[example], ballot, item[rows], position[rows], voters)
-    if "position" not in chosen and _may_mark_unplaced(ballots):
+    lowest = np.full(len(names), np.inf)
+    np.minimum.at(lowest, ballot, ballots.position)
+    if "position" not in chosen and _may_mark_unplaced(lowest):
         raise ColumnsNeeded(
             f"{roles['position'][0].describe((position <= 0) & skips.kept)} may mean unplaced, but would come "
             "first. Empty such cells, or choose this column as position if the lowest is best"
@@ -73,11 +71,16 @@ def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = (
     return expand(ballots, unranked_last, skips.notes)
 
 
-def _may_mark_unplaced(ballots: Ballots) -> bool:
-    """Positions below 1 are plain only if every ballot counts from 0."""
-    lowest = np.full(len(ballots.names), np.inf)
-    np.minimum.at(lowest, ballots.ballot, ballots.position)
-    return bool(lowest.min() <= 0 and lowest.any())
+def _voters(roles: Roles, rows: Ints | Mask | slice) -> Labels | None:
+    if "voter" not in roles:
+        return None
+    voters = join(roles["voter"])
+    return Labels(voters.codes[rows], voters.values)
+
+
+def _may_mark_unplaced(lowest: Floats) -> bool:
+    """Given each ballot's lowest position: those below 1 are plain only if every ballot counts from 0."""
+    return bool((lowest <= 0).any() and lowest.any())
 
 
 def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
@@ -96,19 +99,17 @@ def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
     else:
         items, position = [column.name for column in columns], np.column_stack([*map(read_numbers, columns)])
         item = np.broadcast_to(np.arange(len(items)), position.shape)
-        if np.nanmin(position, initial=1) <= 0 and np.nanmin(position, axis=1, initial=np.inf).any():
+        if _may_mark_unplaced(np.nanmin(position, axis=1, initial=np.inf)):
             for column, positions in zip(columns, position.T, strict=True):
                 column.refuse(positions <= 0, "may mean unplaced, but would come first; leave such cells empty")
     skips.add(np.isfinite(position).sum(axis=1) == 0, "with no position")
-    count = read_required_counts(roles["count"][0], skips.kept) if "count" in roles else np.ones(len(item))
-    skips.add(count == 0, "with a count of zero")
+    count = read_copies(roles, skips)
     rows = skips.selection()
 
     item, position = item[rows], position[rows]
     ranked = ~np.isnan(position)
     names = [f"row {row}" for row in np.asarray(skips.rows)[rows].tolist()]
-    voters = join(roles["voter"]) if "voter" in roles else None
-    voters = voters and Labels(voters.codes[rows], voters.values)
+    voters = _voters(roles, rows)
     ballots = Ballots(items, names, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], voters)
     return expand(ballots, unranked_last, skips.notes)
 

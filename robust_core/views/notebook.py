@@ -9,7 +9,7 @@ from robust_core.presets import ALPHAS, MAX_ITEMS, MIN_ITEMS, SAMPLE_SIZES, dens
 from robust_core.simulation import ATTACKS, GRAPHS, default_density, simulate
 from robust_core.views.graph_view import asset, graph, vis_network
 from robust_core.views.scenario_figures import comparison
-from robust_core.views.style import number
+from robust_core.wording import number
 
 LP_SECONDS = 5
 RENDER = """

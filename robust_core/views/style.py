@@ -1,7 +1,6 @@
 """One colour for each idea, each backed by a dash or a shape, and legible on light and dark."""
 
 import html
-import math
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
@@ -59,13 +58,6 @@ def faded(colour: str, opacity: float) -> str:
 def literal(text: str) -> str:
     """Users' text, which Plotly would otherwise read as markup or as LaTeX."""
     return html.escape(text, quote=False).replace("$", "&#36;")
-
-
-def number(value: float) -> str:
-    """Three significant figures, without an exponent where people would not write one."""
-    if math.isinf(value):
-        return "∞"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
 _AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True, "minorloglabels": "complete"}

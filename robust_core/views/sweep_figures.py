@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from robust_core.diagnostics.verification import THRESHOLD
 from robust_core.evaluation import CONTENDERS, METRICS
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
-from robust_core.views.style import GREY, VERMILION, axis, faded, figure, mark, number
+from robust_core.views.style import GREY, VERMILION, axis, faded, figure, mark
+from robust_core.wording import number
 
 PARAMETER_LABELS = {
     "gamma": "Corruption rate γ",

@@ -1,6 +1,14 @@
-"""Small pieces of the diagnostics' sentences."""
+"""Small pieces of sentences and labels."""
 
+import math
 from collections.abc import Sequence
+
+
+def number(value: float) -> str:
+    """Three significant figures, without an exponent where people would not write one."""
+    if math.isinf(value):
+        return "∞"
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
 def counted(number: float, noun: str) -> str:
