@@ -3,6 +3,9 @@
 import streamlit as st
 
 from pages.widgets.frame import LESSONS, set_up
+from robust_core._common import blas
+
+blas.limit_process()
 
 
 def main() -> None:

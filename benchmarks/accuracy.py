@@ -10,8 +10,8 @@ import pandas as pd
 import robust_core as rc
 from benchmarks import rivals
 from benchmarks.measure import FIRST_SEED, table
-from robust_core.evaluation import CONTENDERS, evaluate
-from robust_core.experiments import worker_pool
+from robust_core.experiments.evaluation import CONTENDERS, evaluate
+from robust_core.experiments.pool import worker_pool
 from robust_core.simulation import ATTACKS
 
 GAMMAS = [0.05, 0.1, 0.15, 0.2, 0.25]
@@ -41,7 +41,7 @@ def draws(count: int, methods: list[str], **setting: Any) -> pd.DataFrame:
 def main() -> None:
     everyone = [*CONTENDERS, *RIVALS]
     paper = {gamma: draws(600, everyone, gamma=gamma)[everyone] for gamma in [0, *GAMMAS]}
-    table(["γ", *CONTENDERS.values(), *RIVALS], ([f"{gamma}", *cell.mean()] for gamma, cell in paper.items()))
+    table(["γ", *CONTENDERS, *RIVALS], ([f"{gamma}", *cell.mean()] for gamma, cell in paper.items()))
     table(
         ["γ", "LP: standard error, median", "Consensus: standard error, median"],
         (

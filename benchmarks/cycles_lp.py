@@ -5,17 +5,17 @@ import time
 
 import robust_core as rc
 from benchmarks.measure import FIRST_SEED, duration, seconds, table
-from robust_core.estimators.lp import cycle_search
-from robust_core.estimators.plain_lp import plain_lp
+from robust_core.estimators.lp.cover import cycle_search
+from robust_core.estimators.lp.figure_3 import solve_by_listing
 from robust_core.estimators.sample import Sample
-from robust_core.studies import STUDIES
+from robust_core.experiments.studies import STUDIES
 
 
 def _plain(data: rc.Comparisons) -> tuple[float, float]:
     """Seconds and optimum. Its cycle test is built beforehand, off the clock."""
     test = cycle_search(Sample.of(data)).test
     started = time.perf_counter()
-    x = plain_lp(test)
+    x = solve_by_listing(test)
     return time.perf_counter() - started, x.sum()
 
 

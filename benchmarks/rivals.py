@@ -3,8 +3,8 @@
 import numpy as np
 
 from robust_core.comparisons import Comparisons, Floats
-from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.sample import Sample
+from robust_core.estimators.screening.least_deviation import least_deviation
 
 STEPS = 60
 

@@ -11,7 +11,7 @@ from pages.widgets.frame import chart, explain
 from pages.widgets.graph import choose_cycle, show_graph
 from robust_core import views
 from robust_core.estimators import METHODS
-from robust_core.game import ITEMS, MAX_BUDGET, VOTES, Game
+from robust_core.teaching.game import ITEMS, MAX_BUDGET, VOTES, Game
 from robust_core.views.graph_view import draw
 
 address = Address("adversary", {"game": free_text(Game.deal().to_token()), "against": one_of("hmm", METHODS)})

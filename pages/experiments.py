@@ -8,11 +8,12 @@ from pages.widgets import custom_sweep, setting, sources, sweeping
 from pages.widgets.address import Address, one_of
 from pages.widgets.frame import chart, explain
 from pages.widgets.work import working
-from robust_core import exports, views
+from robust_core import views
 from robust_core.estimators import METHODS
-from robust_core.evaluation import CONTENDERS, METRICS
-from robust_core.experiments import PARAMETERS, Study, tidy
-from robust_core.studies import STUDIES
+from robust_core.experiments.evaluation import METRICS, label_of
+from robust_core.experiments.studies import STUDIES
+from robust_core.experiments.sweeps import PARAMETERS, Plan, tidy
+from robust_core.views import exports
 
 NONE, CUSTOM, USUAL = "none", "custom", "usual"
 LP_SECONDS = 10
@@ -58,7 +59,8 @@ try:
             st.text(credit)
         with working():
             truth = setting.truth(address)
-    study = Study.plan(**design.arguments, truth=truth, options={"lp": {"seconds": LP_SECONDS}})
+    study = Plan.of(**design.arguments, truth=truth, options={"lp": {"seconds": LP_SECONDS}})
+    names = [method.name for method in study.methods]
     job = sweeping.job_for((repr(design.arguments), truth and sources.identity(address["data"])), study)
 except rc.InputError as refusal:
     explain(refusal, "This experiment cannot run")
@@ -69,9 +71,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     average = address.buttons("average", "Average", {"mean": "Mean", "median": "Median"})
     method = st.selectbox(
         "Method to look into",
-        study.methods,
-        study.methods.index("lp") if "lp" in study.methods else 0,
-        format_func=CONTENDERS.__getitem__,
+        names,
+        names.index("lp") if "lp" in names else 0,
+        format_func=label_of,
         width=180,
     )
 metric = design.metric if address["metric"] == USUAL else address["metric"]
@@ -119,7 +121,7 @@ def results() -> None:
         st.info(design.reading(table))
     st.caption(
         "Shaded bands hold the middle half of the trials. " * (not design.heat)
-        + f"Below is each trial of {CONTENDERS[method]}: click one to open that very draw in the Playground."
+        + f"Below is each trial of {label_of(method)}: click one to open that very draw in the Playground."
     )
     dots = chart(
         views.trial_dots(table, design.x, metric, method=method),

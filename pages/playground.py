@@ -16,11 +16,13 @@ from pages.widgets.graph import show_graph
 from pages.widgets.inspector import Lit, focus_on_point, focus_text, focused_items, inspect
 from pages.widgets.scoreboard import glossary, scoreboard
 from pages.widgets.work import OutOfPatience, patience, remember, remembered, working
-from robust_core import progress, views
+from robust_core import views
+from robust_core._common import progress
 from robust_core.diagnostics import Identifiability, identifiability
 from robust_core.estimators import METHODS
-from robust_core.evaluation import CONTENDERS, Outcome, evaluate
-from robust_core.experiments import Study, tidy, worker_pool
+from robust_core.experiments.evaluation import CONTENDERS, Outcome, evaluate
+from robust_core.experiments.pool import worker_pool
+from robust_core.experiments.sweeps import Plan, tidy
 from robust_core.simulation import ATTACKS
 from robust_core.views.graph_view import scenario_places
 
@@ -86,7 +88,7 @@ def verdict() -> Identifiability:
 
 def other_draws() -> pd.DataFrame:
     grid = settings | {"seed": settings["seed"] + 1}
-    study = Study.plan(OTHER_DRAWS, list(outcomes), truth=truth, options={"lp": lp_options | {"seconds": 3}}, **grid)
+    study = Plan.of(OTHER_DRAWS, list(outcomes), truth=truth, options={"lp": lp_options | {"seconds": 3}}, **grid)
     finished, deadline = [], time.monotonic() + OTHER_DRAWS_SECONDS
     for draw in study.run(worker_pool(polite=True), in_flight=4):
         finished.append(draw)

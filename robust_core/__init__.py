@@ -1,13 +1,14 @@
 """Rank items from pairwise comparisons when an adversary has corrupted some of them."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from robust_core._common.lazy import exporter
 
 if TYPE_CHECKING:
+    from robust_core._common.errors import InputError as InputError
     from robust_core.comparisons import Comparisons as Comparisons
-    from robust_core.diagnostics.audit import audit as audit
-    from robust_core.errors import InputError as InputError
-    from robust_core.experiments import sweep as sweep
+    from robust_core.diagnostics.auditing import audit as audit
+    from robust_core.experiments.sweeps import sweep as sweep
     from robust_core.ranking import Ranking as Ranking
     from robust_core.ranking import rank as rank
     from robust_core.reading import load as load
@@ -15,10 +16,9 @@ if TYPE_CHECKING:
     from robust_core.simulation import simulate as simulate
     from robust_core.views.notebook import explore as explore
 
-# Imported on first use, so that the command starts without pandas or SciPy.
 _HOMES = {
     "Comparisons": "comparisons",
-    "InputError": "errors",
+    "InputError": "_common.errors",
     "Ranking": "ranking",
     "Scenario": "simulation",
     "audit": "diagnostics",
@@ -26,15 +26,10 @@ _HOMES = {
     "load": "reading",
     "rank": "ranking",
     "simulate": "simulation",
-    "sweep": "experiments",
+    "sweep": "experiments.sweeps",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'robust_core' has no attribute {name!r}")
-    return getattr(import_module(f"robust_core.{_HOMES[name]}"), name)
+__getattr__ = exporter(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,7 +1,6 @@
 """The `robust-rank` command. Each command imports what it needs, so that the others start fast."""
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterator
@@ -11,24 +10,26 @@ from typing import Any
 
 import click
 
-from robust_core import progress
-from robust_core.errors import InputError
+from robust_core._common import blas, progress
+from robust_core._common.defaults import SIMULATION
+from robust_core._common.errors import InputError
 
 SIMULATION_OPTIONS = {
-    "n": "Items.  [default: 50]",
+    "n": "Items.",
     "p": "Chance that a pair is compared.  [default: 2 ln n / n]",
-    "L": "Comparisons of each pair, or inf.  [default: 1565]",
-    "alpha": "Share of all weight that a cut attack claims.  [default: 0.02]",
-    "gamma": "Corruption rate.  [default: 0.1]",
-    "attack": "An unknown name lists them all.  [default: cut]",
-    "graph": "erdos_renyi, complete, regular, communities or hubs.  [default: erdos_renyi]",
-    "weights": "uniform, lognormal or skewed.  [default: uniform]",
-    "skew": "Best weight over worst, for skewed weights.  [default: 10]",
+    "L": "Comparisons of each pair, or inf.",
+    "alpha": "Share of all weight that a cut attack claims.",
+    "gamma": "Corruption rate.",
+    "attack": "An unknown name lists them all.",
+    "graph": "erdos_renyi, complete, regular, communities or hubs.",
+    "weights": "uniform, lognormal or skewed.",
+    "skew": "Best weight over worst, for skewed weights.",
+    "target": "The item that promote, bury or stuffing moves.",
 }
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are too small to gain from threads
+    blas.limit_process()
     try:
         commands(standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as asked:
@@ -47,7 +48,27 @@ def commands() -> None:
     """Rank items from pairwise comparisons when an adversary has corrupted some of them."""
 
 
+def _load_plugins(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> None:
+    for path in paths:
+        from robust_core.experiments.plugins import load_plugin
+
+        methods, attacks = load_plugin(path)
+        _tell(f"From {path.name}: methods: {', '.join(methods) or 'none'}; attacks: {', '.join(attacks) or 'none'}.")
+
+
+_plugin_option = click.option(
+    "--plugin",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE.py",
+    callback=_load_plugins,
+    expose_value=False,
+    help="Run this file, and offer its functions as methods and attacks. Repeatable.",
+)
+
+
 @commands.command(context_settings={"ignore_unknown_options": True})
+@_plugin_option
 @click.argument("streamlit_options", nargs=-1, type=click.UNPROCESSED)
 def app(streamlit_options: tuple[str, ...]) -> None:
     """Open the app in a browser. Options go to Streamlit, such as --server.port 8600."""
@@ -59,6 +80,7 @@ def app(streamlit_options: tuple[str, ...]) -> None:
 
 
 @commands.command()
+@_plugin_option
 @click.argument("file")
 @click.option("--method", default="consensus", show_default=True, help="asr, hmm, lp, majority or consensus.")
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
@@ -72,8 +94,10 @@ def app(streamlit_options: tuple[str, ...]) -> None:
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="An option of the method, such as budget=0.5.")
 def rank(file: str, method: str, form: str, report: Path | None, in_full: bool, **given: Any) -> None:
     """Rank the items in FILE, or in standard input if FILE is -. JSON and the report hold the whole audit."""
-    from robust_core import exports, ranking
+    from robust_core import ranking
+    from robust_core.estimators import as_method
     from robust_core.reading import load
+    from robust_core.views import exports
 
     if report and report.exists() and Path(file).exists() and report.samefile(file):
         raise InputError("The report would overwrite the data. Give it another name.")
@@ -81,7 +105,7 @@ def rank(file: str, method: str, form: str, report: Path | None, in_full: bool, 
     for role, name in map(_assignment, given["column"]):
         columns.setdefault(role, []).append(name)
     options = {name: _value(text) for name, text in map(_assignment, given["option"])}
-    ranking.check_method(method, options)
+    as_method(method).check(options)
     with _showing_progress():
         data = load(sys.stdin.buffer if file == "-" else file, columns=columns or None, unranked=given["unranked"])
         data = data.without_voters(given["without_voter"])
@@ -106,7 +130,8 @@ def rank(file: str, method: str, form: str, report: Path | None, in_full: bool, 
 
 def _simulation_options(command: Any) -> Any:
     for name, text in reversed(SIMULATION_OPTIONS.items()):
-        command = click.option(f"--{name}", name, metavar="VALUE", help=text)(command)
+        default = f"  [default: {SIMULATION[name]}]" if name in SIMULATION else ""
+        command = click.option(f"--{name}", name, metavar="VALUE", help=text + default)(command)
     return click.option("--seed", default=0, show_default=True)(
         click.option("--data", metavar="FILE", help="Attack these comparisons, taking ASR's weights as true.")(command)
     )
@@ -119,15 +144,17 @@ def _truth(file: str | None) -> Any:
 
 
 @commands.command()
+@_plugin_option
 @_simulation_options
 @click.option("--truth", type=click.Path(dir_okay=False, path_type=Path), help="Also write the true weights.")
 def simulate(seed: int, data: str | None, truth: Path | None, **given: str | None) -> None:
     """Print corrupted comparisons as CSV that `rank` reads."""
-    from robust_core import exports, simulation
+    from robust_core import simulation
+    from robust_core.views import exports
 
     if truth and data and truth.exists() and Path(data).exists() and truth.samefile(data):
         raise InputError("The true weights would overwrite the data. Give them another name.")
-    settings = {name: _value(text) for name, text in given.items() if text is not None}
+    settings = {name: _setting(name, text) for name, text in given.items() if text is not None}
     scenario = simulation.simulate(**settings, seed=seed, truth=_truth(data))
     if truth:
         _write(truth, exports.to_csv(scenario.truth.reset_index()))
@@ -137,19 +164,30 @@ def simulate(seed: int, data: str | None, truth: Path | None, **given: str | Non
 
 
 @commands.command()
+@_plugin_option
 @_simulation_options
 @click.option("--trials", default=50, show_default=True)
 @click.option("--methods", metavar="NAMES", help="Such as asr,lp,oracle.  [default: all five]")
-def sweep(seed: int, data: str | None, trials: int, methods: str | None, **given: str | None) -> None:
+@click.option("--option", multiple=True, metavar="METHOD.NAME=VALUE", help="Such as lp.budget=0.3,0.5. Repeatable.")
+def sweep(
+    seed: int, data: str | None, trials: int, methods: str | None, option: tuple[str, ...], **given: str | None
+) -> None:
     """Run many draws on all cores, and print CSV. Any VALUE may be a list, such as --gamma 0.1,0.2."""
     import warnings
 
-    from robust_core import experiments, exports
+    from robust_core.experiments import sweeps
+    from robust_core.views import exports
 
-    grid: dict[str, Any] = {name: [*map(_value, text.split(","))] for name, text in given.items() if text is not None}
+    grid: dict[str, Any] = {
+        name: [_setting(name, each) for each in text.split(",")] for name, text in given.items() if text is not None
+    }
     names = [name.strip() for name in methods.split(",")] if methods else None
+    options: dict[str, dict[str, Any]] = {}
+    for name, text in map(_assignment, option):
+        method, _, own = name.partition(".")
+        options.setdefault(method, {})[own] = [*map(_value, text.split(","))]
     with warnings.catch_warnings(record=True) as failures:
-        table = experiments.sweep(trials=trials, methods=names, seed=seed, truth=_truth(data), **grid)
+        table = sweeps.sweep(trials=trials, methods=names, seed=seed, truth=_truth(data), options=options, **grid)
     if (table.failure != "").all():
         raise InputError(table.failure.iloc[0])
     _emit(exports.to_csv(table))
@@ -171,6 +209,10 @@ def _value(text: str) -> Any:
     except ValueError:
         return text.strip()
     return int(value) if math.isfinite(value) and value.is_integer() else value
+
+
+def _setting(name: str, text: str) -> Any:
+    return text if name == "target" else _value(text)  # an item may be called 007
 
 
 def _emit(text: str) -> None:

@@ -12,12 +12,12 @@ from pages.widgets.frame import chart
 from pages.widgets.graph import choose_cycle, show_graph
 from pages.widgets.lesson import LessonPage
 from robust_core import views
-from robust_core.estimators import plain_lp
-from robust_core.estimators.lp import paper_constants
-from robust_core.estimators.plain import random_walk
-from robust_core.evaluation import theorem_3_bound
+from robust_core._common.wording import number
+from robust_core.estimators.asr import random_walk
+from robust_core.estimators.lp import figure_3
+from robust_core.estimators.lp.cover import paper_constants
+from robust_core.experiments.evaluation import theorem_3_bound
 from robust_core.views.graph_view import draw, scenario_places
-from robust_core.wording import number
 
 SETTING: dict[str, Any] = {"n": 10, "p": 0.6, "gamma": 0.12, "seed": 0}
 STEPS = [
@@ -68,7 +68,7 @@ with page.controls:
         )
         drawing |= {"lit_pairs": np.flatnonzero(result.x), "lit_label": "Blamed"}
         page.picture.caption("The paper's Figure 3, as code:")
-        page.picture.code(inspect.getsource(plain_lp.solve_figure_3))
+        page.picture.code(inspect.getsource(figure_3.solve_figure_3))
     if step == 3:
         st.markdown(
             rf"Blame can be fractional, so round it: a pair goes if $x(e) \ge \ln(np) / (5 \ln n)$ = {threshold:.2f}. "

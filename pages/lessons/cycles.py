@@ -11,8 +11,8 @@ import robust_core as rc
 from pages.widgets.address import ranged
 from pages.widgets.graph import choose_cycle, show_graph
 from pages.widgets.lesson import LessonPage
+from robust_core._common.wording import number
 from robust_core.views.graph_view import draw
-from robust_core.wording import number
 
 SETTING: dict[str, Any] = {"n": 5, "p": 0.9, "L": math.inf, "seed": 2}
 

@@ -11,7 +11,7 @@ from pages.widgets.lesson import LessonPage
 from pages.widgets.scoreboard import scoreboard
 from pages.widgets.setting import SCENARIO_FIELDS
 from robust_core import views
-from robust_core.evaluation import CONTENDERS, evaluate
+from robust_core.experiments.evaluation import CONTENDERS, evaluate
 
 FIRST_SEED = 5  # a draw in which each case shows its point
 CASES: dict[str, tuple[str, dict[str, Any], str]] = {

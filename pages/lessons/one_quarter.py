@@ -12,7 +12,7 @@ from pages.widgets.frame import chart
 from pages.widgets.graph import show_graph
 from pages.widgets.lesson import LessonPage
 from robust_core import views
-from robust_core.evaluation import evaluate
+from robust_core.experiments.evaluation import evaluate
 
 SETTING: dict[str, Any] = {"n": 100, "p": 0.7, "L": math.inf, "attack": "budget_cut", "seed": 0}
 

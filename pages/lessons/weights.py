@@ -11,7 +11,7 @@ from pages.widgets.lesson import LessonPage
 from pages.widgets.setting import SCENARIO_FIELDS, sample_size_slider
 from pages.widgets.work import remember
 from robust_core import views
-from robust_core.evaluation import evaluate
+from robust_core.experiments.evaluation import evaluate
 
 SETTING: dict[str, Any] = {"n": 6, "p": 0.8, "gamma": 0, "seed": 2}
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from robust_core.wording import number
+from robust_core._common.wording import number
 
 FORMAT_VERSION = "1"
 AUTO = "auto"

@@ -11,9 +11,10 @@ from pages.widgets.frame import chart
 from pages.widgets.graph import show_graph
 from pages.widgets.inspector import focus_text, focused_items, inspect
 from pages.widgets.work import remember
-from robust_core import exports, views
+from robust_core import views
 from robust_core.comparisons import Pair
 from robust_core.diagnostics import Audit
+from robust_core.views import exports
 from robust_core.views.graph_view import MAX_ITEMS
 from robust_core.views.layout import positions
 from robust_core.views.ranking_figures import SCALES

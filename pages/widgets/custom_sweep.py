@@ -8,8 +8,8 @@ import streamlit as st
 from pages.widgets import setting
 from pages.widgets.address import AUTO, Address, Field, free_text, one_of, ranged
 from robust_core import InputError
-from robust_core.evaluation import CONTENDERS
-from robust_core.studies import Design
+from robust_core.experiments.evaluation import CONTENDERS, label_of
+from robust_core.experiments.studies import Study
 from robust_core.views.sweep_figures import PARAMETER_LABELS
 
 NOTHING = "none"
@@ -57,7 +57,7 @@ def _values(address: Address, axis: str) -> list[Any]:
     return list(dict.fromkeys(values))
 
 
-def ask_for_design(address: Address) -> Design:
+def ask_for_design(address: Address) -> Study:
     """Draws the controls. A second parameter makes a heat map."""
     names = {name: PARAMETER_LABELS[name] for name in SUGGESTED}
     with st.sidebar:
@@ -65,7 +65,7 @@ def ask_for_design(address: Address) -> Design:
         x_place = st.container()
         y = address.pick("y", "And, as a heat map", {NOTHING: "Nothing else"} | names)
         y_place = st.container()
-        methods = address.widget(st.multiselect, "methods", "Methods", list(CONTENDERS), format_func=CONTENDERS.get)
+        methods = address.widget(st.multiselect, "methods", "Methods", list(CONTENDERS), format_func=label_of)
         trials = address.slider("trials", "Trials of each")
         st.caption("Whatever is not swept:")
         setting.scenario_controls(address)
@@ -81,4 +81,4 @@ def ask_for_design(address: Address) -> Design:
     arguments = setting.chosen(address, setting.SCENARIO_FIELDS) | grid | {"trials": trials, "methods": methods}
     if "skew" in grid:
         arguments["weights"] = "skewed"
-    return Design("Your own sweep", "", arguments, x, second, heat=bool(second))
+    return Study("Your own sweep", "", arguments, x, second, heat=bool(second))

@@ -1,15 +1,9 @@
 """What surrounds every page."""
 
-import os
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
-from threadpoolctl import threadpool_limits
-
-# Visitors share the cores, and the matrices are too small to gain from threads.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-threadpool_limits(1)
 
 TRIANGLE = (
     '<g stroke="#2a8fdd" stroke-width="2" fill="#2a8fdd"><path d="M4 20 12 5l8 15" fill="none"/>'

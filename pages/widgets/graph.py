@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from robust_core.estimators.cycle_listing import Cycle
+from robust_core._common.wording import number
+from robust_core.estimators.lp.cycle_listing import Cycle
 from robust_core.views import GraphView
 from robust_core.views.graph_view import asset, vis_network
 from robust_core.views.tables import cycle_sentence
-from robust_core.wording import number
 
 MOUNT = """
 export default async function ({ data, parentElement: home, setTriggerValue }) {

@@ -9,8 +9,7 @@ import streamlit as st
 import robust_core as rc
 from pages.widgets.address import Address
 from pages.widgets.graph import choose_cycle
-from robust_core.estimators import METHODS
-from robust_core.wording import number
+from robust_core._common.wording import number
 
 
 class Lit(NamedTuple):
@@ -62,7 +61,7 @@ def inspect(result: rc.Ranking, items: Sequence[int], truth: rc.Scenario | None,
         facts.append(f"true {truth.true_p[pair]:.1%}")
     if tester.x is not None:
         facts.append(f"x(e) = {tester.x[pair]:.2f}")
-    fate = f"{'pruned' if result.pruned[pair] else 'kept'} by {METHODS[result.method].label}"
+    fate = f"{'pruned' if result.pruned[pair] else 'kept'} by {result.method.label}"
     honesty = "It is" if not truth else "Corrupted, and" if truth.is_corrupted[pair] else "Honest, and"
     st.text(f"{names[0]} over {names[1]}: {', '.join(facts)}. {honesty} {fate}.")
     pairs = choose_cycle(tester.cycles(names), "Cycles through this pair", none="No short cycle passes through it.")

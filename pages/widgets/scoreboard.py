@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from robust_core.evaluation import CONTENDERS, Outcome
+from robust_core.experiments.evaluation import Outcome, label_of
 
 
 def _percent(share: float) -> str:
@@ -17,7 +17,7 @@ def scoreboard(outcomes: Mapping[str, Outcome]) -> None:
     for method, (_, _, metrics) in outcomes.items():
         agreement = "–" if math.isnan(metrics["rank_agreement"]) else f"{metrics['rank_agreement']:.2f}"
         rows.append(
-            f"| {CONTENDERS[method]} | {agreement} | {_percent(metrics['precision'])} | {_percent(metrics['recall'])} |"
+            f"| {label_of(method)} | {agreement} | {_percent(metrics['precision'])} | {_percent(metrics['recall'])} |"
         )
     with st.container(key="scoreboard"):
         st.markdown("\n".join(rows))

@@ -10,8 +10,8 @@ import robust_core as rc
 from pages.widgets import sources
 from pages.widgets.address import AUTO, Address, free_text, labels, one_of, query, ranged, switch
 from robust_core.estimators import METHODS
-from robust_core.presets import ALPHAS, MAX_ITEMS, MIN_ITEMS, PRESETS, SAMPLE_SIZES, densities
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS, default_density
+from robust_core.teaching.presets import ALPHAS, MAX_ITEMS, MIN_ITEMS, PRESETS, SAMPLE_SIZES, densities
 
 PLAYGROUND = "pages/playground.py"
 SIMULATED = "simulated"

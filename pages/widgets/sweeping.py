@@ -10,7 +10,8 @@ from loky.process_executor import ShutdownExecutorError
 
 from pages.widgets.frame import chart
 from robust_core import InputError
-from robust_core.experiments import Row, Study, worker_pool
+from robust_core.experiments.pool import worker_pool
+from robust_core.experiments.sweeps import Plan, Row
 from robust_core.views.style import figure
 
 MAX_DRAWS = 5000
@@ -19,7 +20,7 @@ ABANDONED_SECONDS = 70  # browsers wake a hidden tab about once a minute
 
 
 class Job:
-    def __init__(self, key: Hashable, study: Study) -> None:
+    def __init__(self, key: Hashable, study: Plan) -> None:
         self.key, self.study = key, study
         self.finished: list[tuple[int, list[Row]]] = []
         self.stopped, self.last_seen = False, time.monotonic()
@@ -52,7 +53,7 @@ def blank_chart() -> None:
     chart(figure([], 400, xaxis={"visible": False}, yaxis={"visible": False}), "curves")
 
 
-def job_for(key: Hashable, study: Study) -> Job:
+def job_for(key: Hashable, study: Plan) -> Job:
     """The visitor's one job, started afresh if it is for something else."""
     job = st.session_state.get("job")
     if job is None or job.key != key:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from robust_core import InputError, progress
+from robust_core import InputError
+from robust_core._common import progress
 
 T = TypeVar("T")
 

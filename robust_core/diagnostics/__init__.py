@@ -1,12 +1,12 @@
 """How far a ranking can be trusted: identifiability, detectability, fragility and voters."""
 
-from robust_core.diagnostics.audit import Audit, audit
-from robust_core.diagnostics.cut_majority import Identifiability, identifiability
-from robust_core.diagnostics.detection import Detectability, detectability
-from robust_core.diagnostics.first_place import Fragility, fragility
-from robust_core.diagnostics.minimum_cut import WeakestCut, weakest_cut
-from robust_core.diagnostics.verification import Threshold, Verification, corruption_threshold, verify_weights
-from robust_core.diagnostics.voter_view import Voters, voters
+from robust_core.diagnostics.auditing import Audit, audit
+from robust_core.diagnostics.cuts.cut_majority import Identifiability, identifiability
+from robust_core.diagnostics.cuts.minimum_cut import WeakestCut, weakest_cut
+from robust_core.diagnostics.cuts.verification import Threshold, Verification, corruption_threshold, verify_weights
+from robust_core.diagnostics.detection_limits import Detectability, detectability
+from robust_core.diagnostics.fragility_search import Fragility, fragility
+from robust_core.diagnostics.voting.voter_view import Voters, voters
 
 __all__ = [
     "Audit",

@@ -1,33 +1,36 @@
-"""The ranking methods. To add one, write its function and give it a line in METHODS."""
+"""The ranking methods. A method is a function of the data; a built-in one also has a line in METHODS."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
-from robust_core.estimators.consensus import consensus
-from robust_core.estimators.lp import lp
-from robust_core.estimators.majority import majority
-from robust_core.estimators.plain import Solver, maximum_likelihood, spectral
-from robust_core.estimators.sample import Screening
-
-
-class Method(NamedTuple):
-    label: str
-    summary: str
-    solver: Solver  # fits the pairs that are kept
-    screen: Callable[..., Screening] | None = None  # Sample and keyword options -> which pairs to prune
-    caps_counts: bool = False  # whether the final fit limits one pair's say
-
+from robust_core._common.errors import choose
+from robust_core._common.functions import describe
+from robust_core.estimators import asr, hmm, majority
+from robust_core.estimators.consensus import accounts
+from robust_core.estimators.lp import cover
+from robust_core.estimators.method import Method
 
 METHODS = {
-    "asr": Method("ASR", "A random walk from losers to winners. Trusts every pair.", spectral),
-    "hmm": Method("HMM", "Maximum likelihood. Trusts every pair.", maximum_likelihood),
-    "lp": Method("LP", "The paper's method: prune a smallest cover of the inconsistent cycles.", spectral, lp),
-    "majority": Method("Majority", "Follow most of the pairs across every cut.", maximum_likelihood, majority, True),
-    "consensus": Method(
-        "Consensus",
-        "The likeliest scores and the likeliest lies, together.",
-        maximum_likelihood,
-        consensus,
-        True,
-    ),
+    method.name: method
+    for method in (
+        Method("asr", "ASR", "A random walk from losers to winners. Trusts every pair.", asr.asr, checks_pairs=False),
+        Method("hmm", "HMM", "Maximum likelihood. Trusts every pair.", hmm.hmm, checks_pairs=False),
+        Method("lp", "LP", "The paper's method: prune a smallest cover of the inconsistent cycles.", cover.lp),
+        Method("majority", "Majority", "Follow most of the pairs across every cut.", majority.majority),
+        Method("consensus", "Consensus", "The likeliest scores and the likeliest lies, together.", accounts.consensus),
+    )
 }
+
+MethodLike = str | Method | Callable[..., Any]
+
+
+def as_method(given: MethodLike) -> Method:
+    if isinstance(given, Method):
+        return given
+    if not callable(given):
+        return choose("method", given, METHODS)
+    name, summary = describe(given)
+    return Method(name, name, summary, given, checks_pairs=False, built_in=False)
+
+
+__all__ = ["METHODS", "Method", "MethodLike", "as_method"]

@@ -3,30 +3,45 @@
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from robust_core.comparisons import Floats
-from robust_core.estimators.least_deviation import least_deviation
-from robust_core.estimators.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
-from robust_core.estimators.pruning import SEARCH_CAP, Trial, about_the_same, links_needed, plain_trial, refit
+from robust_core.comparisons import Comparisons, Floats
+from robust_core.estimators.fit import Fit
+from robust_core.estimators.hmm import LIKELIEST
 from robust_core.estimators.sample import Sample, Screening
+from robust_core.estimators.screening.canonical import screen_canonically
+from robust_core.estimators.screening.least_deviation import least_deviation
+from robust_core.estimators.screening.misfit import OUTLIER_SIGMAS, forecast, rough_misfit
+from robust_core.estimators.screening.pruning import (
+    SEARCH_CAP,
+    Trial,
+    about_the_same,
+    links_needed,
+    refit,
+    unpruned_trial,
+)
 
 FALSE_ALARM_RATE = 0.02  # of clean data sets that have any pair pruned
 MAX_ROUNDS = 12
 
 
-def majority(sample: Sample) -> Screening:
+def majority(data: Comparisons) -> Fit:
     """Exact at L = ∞ wherever honest pairs outnumber corrupted ones across every cut (Theorem 1)."""
+    sample = Sample.of(data)
+    return LIKELIEST.fit(sample, screen_canonically(_screen, sample))
+
+
+def _screen(sample: Sample) -> Screening:
     trial = follow_majority(sample)
     return Screening(trial.pruned, trial.scores, trial.misfit, trial.links)
 
 
 def follow_majority(sample: Sample) -> Trial:
-    plain = plain_trial(sample)
+    plain = unpruned_trial(sample)
     if not plain.misfit and not _raises_alarm(sample, plain):
         return plain
     scores = least_deviation(sample)
     trial = settle(sample, scores, rough_misfit(sample, scores))
     if trial.pruned.any() and not _raises_alarm(sample, trial):
-        return plain_trial(sample, trial.scores, trial.misfit)
+        return unpruned_trial(sample, trial.scores, trial.misfit)
     return trial
 
 

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, xlogy
 
+from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.estimators.graph import Graph
-from robust_core.estimators.plain import softplus
+from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.algebra.likelihood import softplus
 
 EXACT_COUNT = 1e12
 EVERY = slice(None)
@@ -94,9 +95,9 @@ class Screening:
 
     pruned: Mask
     scores: Floats | None = None  # near the final ones
-    misfit: float = 0
+    misfit: float | None = None
     # Suspect pairs that alone tie some items to the rest. If pruned, they hold the gaps that they have in `scores`.
     links: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
     elsewhere: Floats | None = None  # how far off each item's rival place is; 0 where it has none
     x: Floats | None = None  # the LP's solution
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()

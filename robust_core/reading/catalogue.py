@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from robust_core.errors import InputError, choose
-from robust_core.progress import report
+from robust_core._common.errors import InputError, choose
+from robust_core._common.progress import report
 
 HOST = "https://raw.githubusercontent.com"
 FOLDER_VARIABLE = "ROBUST_RANK_DATA"

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from robust_core._common.errors import InputError
+from robust_core._common.progress import report
 from robust_core.comparisons import Mask
-from robust_core.errors import InputError
-from robust_core.progress import report
 from robust_core.reading.limits import check_table_size
 from robust_core.reading.roles import is_header
 from robust_core.reading.table import Column, Table, name_columns, to_text

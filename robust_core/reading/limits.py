@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 
 LIMITS = {
     "bytes": 1_000_000_000,

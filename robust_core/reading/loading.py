@@ -9,9 +9,9 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Union
 import numpy as np
 import pandas as pd
 
+from robust_core._common.errors import InputError, choose, require_number
+from robust_core._common.progress import report
 from robust_core.comparisons import Comparisons
-from robust_core.errors import InputError, choose, require_number
-from robust_core.progress import report
 from robust_core.reading.doubts import ask_about_namesakes, ask_about_score_order
 from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
 from robust_core.reading.pairs import Roles, read_pairs

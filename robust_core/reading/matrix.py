@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from robust_core._common.errors import InputError
 from robust_core.comparisons import Comparisons
-from robust_core.errors import InputError
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_counts
 from robust_core.reading.pairs import read_pairs

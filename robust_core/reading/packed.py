@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading.limits import check_limit, check_table_size, measure
 from robust_core.reading.table import Column, Table, name_columns
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from robust_core._common.errors import InputError
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.errors import InputError
 from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
 from robust_core.reading.outcomes import read_coded, read_result, read_winner
 from robust_core.reading.table import Column, join, quote
@@ -77,7 +77,7 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     items, first, second = named, first[rows], second[rows]
     if skips.notes:
         items, (first, second) = drop_unused(named, first, second)
-    voters, voter = name_voters(join(roles["voter"]), rows) if "voter" in roles else (None, ())
+    voters, voter = name_voters(join(roles["voter"]), rows) if "voter" in roles else ((), None)
     exact = "p" in roles and "count" not in roles
     data = Comparisons.from_rows(
         items,
@@ -86,6 +86,7 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
         wins_first[rows],
         wins_second[rows],
         exact=exact,
+        ties=ties[rows],
         voters=voters,
         voter=voter,
         sided=sided and "wins_a" not in roles and "p" not in roles,
@@ -156,5 +157,5 @@ def _summarise(data: Comparisons, matches: bool, ties: float) -> str:
     if data.exact:
         return f"Exact probabilities for {amount(data.n_pairs, 'pair')} of {items}"
     total = amount(data.count.sum(), *(("match", "matches") if matches else ("vote", "votes")))
-    voters = f" by {amount(len(data.votes.voters), 'voter')}" if data.votes else ""
+    voters = f" by {amount(len(data.rows.voters), 'voter')}" if data.rows.voters else ""
     return f"{total} on {items}{voters}" + (f", {amount(ties, 'tie')}" if ties else "")

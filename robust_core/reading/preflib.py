@@ -6,8 +6,8 @@ from array import array
 
 import numpy as np
 
-from robust_core.errors import InputError
-from robust_core.progress import report
+from robust_core._common.errors import InputError
+from robust_core._common.progress import report
 from robust_core.reading.limits import check_limit
 from robust_core.reading.rankings import Ballots
 from robust_core.reading.table import quote, to_text

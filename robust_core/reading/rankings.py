@@ -134,10 +134,7 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
     copies = ballots.copies[cast]
     losses = copies * (position[upper] == position[lower]) / 2
     items, (first, second) = drop_unused(ballots.items, item[upper], item[lower])
-    if ballots.voters:
-        voters, voter = name_voters(ballots.voters, cast)
-    else:
-        voters, (voter,) = drop_unused(ballots.names, cast)
+    voters, voter = name_voters(ballots.voters, cast) if ballots.voters else ((), None)
 
     summary = f"{amount(ballots.copies.sum(), 'ballot')} on {amount(len(items), 'item')}"
     summary += f", giving {amount(copies.sum(), 'comparison')}"
@@ -155,7 +152,9 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
         losses,
         voters=voters,
         voter=voter,
-        copies=None if ballots.voters else ballots.copies[pairs > 0],
+        ties=2 * losses,
+        ballot=cast,
+        copies=ballots.copies,
         notes=[summary, *notes, *note_on_items(ballots.items, items)],
     )
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from robust_core.errors import InputError
-from robust_core.progress import report
+from robust_core._common.errors import InputError
+from robust_core._common.progress import report
 from robust_core.reading.limits import check_table_size
 
 # Numbers stay as typed, since 1.10 may be a name.

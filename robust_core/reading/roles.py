@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from robust_core.errors import InputError, choose
+from robust_core._common.errors import InputError, choose
 from robust_core.reading.shapes import (
     DOUBTFUL,
     OTHER_TIES,

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from bs4 import UnicodeDammit
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading.delimited import delimited_table
 from robust_core.reading.limits import check_limit, measure
 from robust_core.reading.packed import BLOCK, gunzip, parquet_table

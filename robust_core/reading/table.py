@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from robust_core._common.errors import InputError
 from robust_core.comparisons import Ints, Mask
-from robust_core.errors import InputError
 from robust_core.reading.limits import check_table_size
 
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from robust_core._common.errors import InputError
 from robust_core.comparisons import Ints, Mask
-from robust_core.errors import InputError
 from robust_core.reading.limits import check_limit
 from robust_core.reading.roles import list_names
 from robust_core.reading.table import Labels

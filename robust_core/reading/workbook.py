@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading.delimited import delimited_table
 from robust_core.reading.limits import check_limit
 from robust_core.reading.packed import BLOCK, refusing_damage

@@ -1,6 +1,6 @@
 """Weights, a graph and an attack make a Scenario."""
 
-from robust_core.simulation.attacks import ATTACKS
+from robust_core.simulation.attacks import ATTACKS, as_attack
 from robust_core.simulation.graphs import GRAPHS, connectivity_threshold, default_density
 from robust_core.simulation.scenario import Scenario
 from robust_core.simulation.simulator import five_items, simulate
@@ -11,6 +11,7 @@ __all__ = [
     "GRAPHS",
     "WEIGHTS",
     "Scenario",
+    "as_attack",
     "connectivity_threshold",
     "default_density",
     "five_items",

@@ -5,67 +5,19 @@ to the corrupted set and leaves the earlier lies as they were.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
+from robust_core._common.errors import choose
+from robust_core._common.functions import describe
 from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.simulation.adversary import Attack, Lies, World, run_function
 
 STUFFED_PER_VOTE = 10
 STEALTH_SIGMAS = 2
-
-
-@dataclass(frozen=True)
-class World:
-    """The truth, as the adversary sees it."""
-
-    weights: Floats
-    a: Ints
-    b: Ints
-    count: Floats
-    side: Mask  # the set S
-    alpha: float
-    gamma: float
-    rng: np.random.Generator
-
-    def odds(self, weights: Floats) -> Floats:
-        return weights[self.a] / (weights[self.a] + weights[self.b])
-
-    @property
-    def cut_weights(self) -> Floats:
-        """Example 1: S holds α of the weight, and ratios within each side are kept."""
-        inside = self.weights[self.side].sum()
-        return self.weights * np.where(self.side, self.alpha / inside, (1 - self.alpha) / (1 - inside))
-
-    @property
-    def crossing(self) -> Mask:
-        return self.side[self.a] != self.side[self.b]
-
-    @property
-    def degree(self) -> Ints:
-        return np.bincount(np.concatenate([self.a, self.b]), minlength=len(self.weights))
-
-
-class Lies(NamedTuple):
-    """Drafted pairs, which replace the honest ones or are inserted."""
-
-    a: Ints
-    b: Ints
-    p: Floats  # the claimed chance that a beats b
-    told: Mask
-    side: Mask | None = None  # the items whose cut is attacked
-    deleted: Mask | None = None  # honest pairs removed
-    stuffed: float = 0  # if set, the lies are this many extra votes for each honest one
-
-
-class Attack(NamedTuple):
-    label: str
-    summary: str
-    run: Callable[[World], Lies]
-    uses_alpha: bool = False
-    keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
 
 
 def _share_of_each(world: World, owner: Ints, wanted: np.ndarray) -> Mask:
@@ -122,26 +74,34 @@ def _relabel(world: World, p: Floats) -> Lies:
     return Lies(world.a, world.b, p, world.rng.random(len(p)) < world.gamma)
 
 
-def _move_item(world: World, item: np.intp, weight: float, stuffed: float = 0) -> Lies:
+def _move_item(world: World, item: int, weight: float, stuffed: float = 0) -> Lies:
     target = np.arange(len(world.weights)) == item
-    p = world.odds(np.where(target, weight, world.weights))
+    p = world.chances(np.where(target, weight, world.weights))
     return Lies(world.a, world.b, p.round() if stuffed else p, _share_of_cut(world, target), target, None, stuffed)
 
 
-def _underdog(world: World) -> np.intp:
-    return world.rng.choice(np.argsort(world.weights)[: len(world.weights) // 2])
+def promote(world: World) -> Lies:
+    return _move_item(world, world.underdog(), 2 * world.weights.max())
+
+
+def bury(world: World) -> Lies:
+    return _move_item(world, world.favourite(), world.weights.min() / 2)
+
+
+def stuffing(world: World) -> Lies:
+    return _move_item(world, world.underdog(), 2 * world.weights.max(), STUFFED_PER_VOTE)
 
 
 def cut(world: World) -> Lies:
-    return Lies(world.a, world.b, world.odds(world.cut_weights), _share_of_cut(world, world.side), world.side)
+    return Lies(world.a, world.b, world.chances(world.cut_weights), _share_of_cut(world, world.side), world.side)
 
 
 def whole_cut(world: World) -> Lies:
-    return Lies(world.a, world.b, world.odds(world.cut_weights), world.crossing, world.side)
+    return Lies(world.a, world.b, world.chances(world.cut_weights), world.crossing, world.side)
 
 
 def budget_cut(world: World) -> Lies:
-    a, b, p = world.a[world.crossing], world.b[world.crossing], world.odds(world.cut_weights)[world.crossing]
+    a, b, p = world.a[world.crossing], world.b[world.crossing], world.chances(world.cut_weights)[world.crossing]
     return Lies(a, b, p, _within_budget(world, a, b), world.side)
 
 
@@ -162,7 +122,7 @@ def rewire(world: World) -> Lies:
 
 
 def stealth(world: World) -> Lies:
-    p, scores = world.odds(world.weights), np.log(world.weights)
+    p, scores = world.chances(world.weights), np.log(world.weights)
     lift = np.sign(world.alpha - world.weights[world.side].sum()) * np.where(world.side[world.a], 1, -1)
     # Where a pair's counts say almost nothing its standard error is huge; stay within e² of the odds.
     noise = np.maximum(world.count * p * (1 - p), 1) ** -0.5
@@ -170,75 +130,122 @@ def stealth(world: World) -> Lies:
     return Lies(world.a, world.b, lie, _share_of_cut(world, world.side), world.side)
 
 
-ATTACKS = {
-    "cut": Attack(
+def random_labels(world: World) -> Lies:
+    return _relabel(world, world.rng.random(len(world.a)))
+
+
+def flip(world: World) -> Lies:
+    return _relabel(world, 1 - world.chances(world.weights))
+
+
+def flatten(world: World) -> Lies:
+    return _relabel(world, np.full(len(world.a), 0.5))
+
+
+def false_weights(world: World) -> Lies:
+    return _relabel(world, world.chances(world.rng.permutation(world.weights)))
+
+
+_BUILT_IN = (
+    Attack(
+        "cut",
         "Part of a cut",
         "Section 4.1: each item on one side lies about 2γ of its pairs across the cut.",
         cut,
         uses_alpha=True,
     ),
-    "whole_cut": Attack(
-        "A whole cut", "Example 1: every pair across the cut lies, whatever γ is.", whole_cut, uses_alpha=True
+    Attack(
+        "whole_cut",
+        "A whole cut",
+        "Example 1: every pair across the cut lies, whatever γ is.",
+        whole_cut,
+        uses_alpha=True,
     ),
-    "budget_cut": Attack(
+    Attack(
+        "budget_cut",
         "A cut, within budget",
         "Pairs across the cut lie, but never more than γ of any item's pairs.",
         budget_cut,
         uses_alpha=True,
         keeps_budget=True,
     ),
-    "insertion": Attack(
+    Attack(
+        "insertion",
         "Insert pairs",
         "Section 4.2: each item on one side gains false pairs across the cut, γ for each pair it had.",
         insertion,
         uses_alpha=True,
     ),
-    "rewire": Attack(
+    Attack(
+        "rewire",
         "Delete and insert",
         "Honest pairs across the cut vanish and false ones appear, within γ of any item's pairs.",
         rewire,
         uses_alpha=True,
         keeps_budget=True,
     ),
-    "random": Attack(
+    Attack(
+        "random",
         "Random labels",
         "A share γ of the pairs report a random probability.",
-        lambda world: _relabel(world, world.rng.random(len(world.a))),
+        random_labels,
     ),
-    "flip": Attack(
+    Attack(
+        "flip",
         "Flip winners",
         "A share γ of the pairs swap their wins and losses.",
-        lambda world: _relabel(world, 1 - world.odds(world.weights)),
+        flip,
     ),
-    "flatten": Attack(
+    Attack(
+        "flatten",
         "Flatten to 50/50",
         "A share γ of the pairs report an even contest.",
-        lambda world: _relabel(world, np.full(len(world.a), 0.5)),
+        flatten,
     ),
-    "false_weights": Attack(
+    Attack(
+        "false_weights",
         "A false ranking",
         "A share γ of the pairs agree with one another on a shuffled set of weights.",
-        lambda world: _relabel(world, world.odds(world.rng.permutation(world.weights))),
+        false_weights,
     ),
-    "promote": Attack(
+    Attack(
+        "promote",
         "Promote one item",
-        "In 2γ of its pairs, an item from the lower half looks twice as strong as the best.",
-        lambda world: _move_item(world, _underdog(world), 2 * world.weights.max()),
+        "In 2γ of its pairs, the target (by default an item from the lower half) looks twice as strong as the best.",
+        promote,
+        takes_target=True,
     ),
-    "bury": Attack(
-        "Bury the best item",
-        "In 2γ of its pairs, the best item looks half as strong as the worst.",
-        lambda world: _move_item(world, world.weights.argmax(), world.weights.min() / 2),
+    Attack(
+        "bury",
+        "Bury one item",
+        "In 2γ of its pairs, the target (by default the best item) looks half as strong as the worst.",
+        bury,
+        takes_target=True,
     ),
-    "stuffing": Attack(
+    Attack(
+        "stuffing",
         "Stuff votes",
-        f"In 2γ of its pairs, an item from the lower half gains {STUFFED_PER_VOTE} false wins a real vote.",
-        lambda world: _move_item(world, _underdog(world), 2 * world.weights.max(), STUFFED_PER_VOTE),
+        f"In 2γ of its pairs, the target (by default a weak item) gains {STUFFED_PER_VOTE} false wins a real vote.",
+        stuffing,
+        takes_target=True,
     ),
-    "stealth": Attack(
+    Attack(
+        "stealth",
         "Hide in the noise",
         f"2γ of the pairs across the cut lean {STEALTH_SIGMAS} standard errors one way.",
         stealth,
         uses_alpha=True,
     ),
-}
+)
+ATTACKS = {attack.name: attack for attack in _BUILT_IN}
+
+AttackLike = str | Attack | Callable[..., Any]
+
+
+def as_attack(given: AttackLike) -> Attack:
+    if isinstance(given, Attack):
+        return given
+    if not callable(given):
+        return choose("attack", given, ATTACKS)
+    name, summary = describe(given)
+    return Attack(name, name, summary, partial(run_function, given, name))

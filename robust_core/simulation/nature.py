@@ -1,15 +1,15 @@
 """The honest data: invented from weights and a graph, or borrowed from a real data set."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 from scipy.special import softmax
 
+from robust_core._common.errors import InputError, choose, require_number
 from robust_core.comparisons import Comparisons, Floats, Ints
-from robust_core.errors import InputError, choose, require_number
 from robust_core.simulation.graphs import GRAPHS, Edges, connectivity_threshold, default_density, is_connected
 from robust_core.simulation.weights import WEIGHTS
 
@@ -36,18 +36,37 @@ def require_ranking(truth: object) -> None:
         raise InputError('truth must be a ranking, such as rank(data, method="asr").')
 
 
+def attackable(data: Comparisons) -> Comparisons:
+    """Only a log with voters needs its rows. An election's would slow every draw."""
+    if data.rows.voter is not None:
+        return data
+    return Comparisons.from_rows(data.items, data.a, data.b, data.wins_a, data.wins_b, exact=data.exact)
+
+
 Streams = Callable[[str], np.random.Generator]
 
 
 @dataclass(frozen=True)
 class Nature:
-    items: tuple[str, ...]
+    honest: Comparisons
     weights: Floats
-    edges: Edges
-    wins: Floats  # (2, pairs)
-    exact: bool
+    edges: Edges  # the honest pairs, in the order in which they were drawn
+    wins: Floats  # (2, edges)
     p: float
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        items: Sequence[str],
+        weights: Floats,
+        edges: Edges,
+        wins: Floats,
+        exact: bool,
+        p: float,
+        notes: tuple[str, ...] = (),
+    ) -> "Nature":
+        return cls(Comparisons.from_rows(items, edges.a, edges.b, *wins, exact=exact), weights, edges, wins, p, notes)
 
 
 def invent(stream: Streams, n: int, p: float | None, L: float, graph: str, weights: str, skew: float) -> Nature:
@@ -71,12 +90,12 @@ def invent(stream: Streams, n: int, p: float | None, L: float, graph: str, weigh
     chance = true[edges.a] / (true[edges.a] + true[edges.b])
     wins = sample_wins(stream("samples"), chance, None if math.inf == L else np.full(len(chance), L))
     items = tuple(map(str, range(1, n + 1)))
-    return Nature(items, true / true.sum(), edges, wins, math.inf == L, p, notes)
+    return Nature.of(items, true / true.sum(), edges, wins, math.inf == L, p, notes)
 
 
 def borrow(stream: Streams, truth: Fitted, p: float | None) -> Nature:
     require_ranking(truth)
-    data, p = truth.data, 1 if p is None else p
+    data, p = attackable(truth.data), 1 if p is None else p
     inside = truth.groups == np.bincount(truth.groups).argmax()
     index, rows = np.cumsum(inside) - 1, np.flatnonzero(inside[data.a] & inside[data.b])
     rng, kept = stream("graph"), rows
@@ -91,7 +110,8 @@ def borrow(stream: Streams, truth: Fitted, p: float | None) -> Nature:
         notes += (f"Only the largest linked group is used: {inside.sum():,} of {data.n_items:,} items.",)
     weights = np.maximum(softmax(truth.scores[inside]), 1e-150)
     wins = np.array([data.wins_a[kept], data.wins_b[kept]])
-    return Nature(tuple(data.names[inside]), weights, edges, wins, data.exact, p, notes)
+    honest = replace(data, notes=()).weighted(np.isin(data.rows.pair, kept)).without_unused_items()
+    return Nature(honest, weights, edges, wins, p, notes)
 
 
 def _draw_connected(n: int, p: float, draw: Callable[[], Edges]) -> tuple[Edges, tuple[str, ...]]:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from robust_core._common.display import notebook_html
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.display import notebook_html
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,9 +66,12 @@ class Scenario:
         """The realised corruption rate over all pairs."""
         return sum(map(len, self._touched.values())) / self.honest.n_pairs
 
-    def error(self, scores: Floats) -> float:
-        """The L1 distance from the true weights to those of these scores, both summing to 1."""
-        return float(np.abs(softmax(scores) - self.weights).sum())
+    def error(self, scores: Floats | pd.Series) -> float:
+        """The L1 distance from the true weights to those of these scores, both summing to 1.
+
+        A Series goes by its labels, and an array by the order of the items.
+        """
+        return float(np.abs(softmax(self.data.per_item(scores, "The scores")) - self.weights).sum())
 
     def __repr__(self) -> str:
         return (

@@ -1,21 +1,34 @@
 """Figures, the graph view and exports. The app, the command and notebooks all draw with these."""
 
-from robust_core.views.graph_view import GraphView, graph
-from robust_core.views.ranking_figures import heat_map, leaderboard, voter_figure
-from robust_core.views.report import report
-from robust_core.views.scenario_figures import comparison, weight_bars
-from robust_core.views.sweep_figures import curves, phase_diagram, trial_dots
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "GraphView",
-    "comparison",
-    "curves",
-    "graph",
-    "heat_map",
-    "leaderboard",
-    "phase_diagram",
-    "report",
-    "trial_dots",
-    "voter_figure",
-    "weight_bars",
-]
+from robust_core._common.lazy import exporter
+
+if TYPE_CHECKING:
+    from robust_core.views.graph_view import GraphView as GraphView
+    from robust_core.views.graph_view import graph as graph
+    from robust_core.views.html_report import report as report
+    from robust_core.views.ranking_figures import heat_map as heat_map
+    from robust_core.views.ranking_figures import leaderboard as leaderboard
+    from robust_core.views.ranking_figures import voter_figure as voter_figure
+    from robust_core.views.scenario_figures import comparison as comparison
+    from robust_core.views.scenario_figures import weight_bars as weight_bars
+    from robust_core.views.sweep_figures import curves as curves
+    from robust_core.views.sweep_figures import phase_diagram as phase_diagram
+    from robust_core.views.sweep_figures import trial_dots as trial_dots
+
+_HOMES = {
+    "GraphView": "graph_view",
+    "comparison": "scenario_figures",
+    "curves": "sweep_figures",
+    "graph": "graph_view",
+    "heat_map": "ranking_figures",
+    "leaderboard": "ranking_figures",
+    "phase_diagram": "sweep_figures",
+    "report": "html_report",
+    "trial_dots": "sweep_figures",
+    "voter_figure": "ranking_figures",
+    "weight_bars": "scenario_figures",
+}
+__all__ = list(_HOMES)
+__getattr__ = exporter(__name__, _HOMES)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.estimators.graph import Graph
+from robust_core.estimators.algebra.graph import Graph
 from robust_core.ranking import Ranking
 from robust_core.simulation import Scenario
 from robust_core.views.layout import positions

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from robust_core.comparisons import Floats, Mask
-from robust_core.estimators.graph import Graph
+from robust_core.estimators.algebra.graph import Graph
 
 HALF_SIZE = np.array([330, 230])
 RING_LIMIT = 20

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
+from robust_core._common.wording import number
 from robust_core.estimators import METHODS
-from robust_core.evaluation import CONTENDERS, evaluate
-from robust_core.presets import ALPHAS, MAX_ITEMS, MIN_ITEMS, SAMPLE_SIZES, densities
+from robust_core.experiments.evaluation import CONTENDERS, evaluate
 from robust_core.simulation import ATTACKS, GRAPHS, default_density, simulate
+from robust_core.teaching.presets import ALPHAS, MAX_ITEMS, MIN_ITEMS, SAMPLE_SIZES, densities
 from robust_core.views.graph_view import asset, graph, vis_network
 from robust_core.views.scenario_figures import comparison
-from robust_core.wording import number
 
 LP_SECONDS = 5
 RENDER = """

@@ -11,7 +11,6 @@ from scipy.special import expit
 
 from robust_core.comparisons import Floats
 from robust_core.diagnostics import Voters
-from robust_core.estimators import METHODS
 from robust_core.ranking import Ranking
 from robust_core.views.style import BLUE, GREY, HIGHLIGHT, VERMILION, axis, faded, figure, literal, mark
 
@@ -64,22 +63,22 @@ def leaderboard(
         "text": hover,
         "hovertemplate": f"%{{text}}: %{{x:.{SCALES[scale].decimals}f}}",
     }
-    look = mark(result.method)
+    look = mark(result.method.name)
     reach = {"array": values.high - values.score, "arrayminus": values.score - values.low}
     symbols = np.where(table.status == "ok", look.symbol, f"{look.symbol}-open")
     traces = [
         common
         | {
             "x": values.score,
-            "name": f"{METHODS[result.method].label}, with 95% interval",
+            "name": f"{result.method.label}, with 95% interval",
             "marker": {"color": look.colour, "symbol": symbols, "size": 9},
             "error_x": reach | {"color": look.colour, "thickness": 2, "width": 0},
         }
     ]
     if plain is not None and plain.method != result.method:
-        cross = {"color": mark(plain.method).colour, "symbol": mark(plain.method).symbol, "size": 7}
+        cross = {"color": mark(plain.method.name).colour, "symbol": mark(plain.method.name).symbol, "size": 7}
         x = on_scale(plain.table, scale).score[table.index]
-        traces.insert(0, common | {"x": x, "name": f"Plain ({METHODS[plain.method].label})", "marker": cross})
+        traces.insert(0, common | {"x": x, "name": f"Plain ({plain.method.label})", "marker": cross})
     band = {
         "type": "rect",
         "xref": "paper",

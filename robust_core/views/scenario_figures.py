@@ -1,6 +1,6 @@
 """Estimates beside the truth."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from scipy.special import softmax
 
 from robust_core.comparisons import Floats
-from robust_core.evaluation import CONTENDERS, Outcome, evaluate
+from robust_core.estimators import MethodLike
+from robust_core.experiments.evaluation import CONTENDERS, Outcome, as_contender, evaluate, label_of, name_of
 from robust_core.simulation import Scenario
 from robust_core.views.style import GREY, HIGHLIGHT, axis, faded, figure, literal, mark
 
@@ -18,7 +19,8 @@ def comparison(
     scenario: Scenario,
     outcomes: Mapping[str, Outcome] | None = None,
     *,
-    shown: str = "consensus",
+    methods: Iterable[MethodLike] = CONTENDERS,
+    shown: MethodLike = "consensus",
     lit_items: Collection[int] = (),
     other_draws: pd.DataFrame | None = None,
     height: int = 490,
@@ -28,9 +30,10 @@ def comparison(
     `other_draws` is a sweep of the same setting; its errors are drawn as ticks beside this draw's.
     """
     if outcomes is None:
-        outcomes = {method: evaluate(scenario, method) for method in CONTENDERS}
+        outcomes = {each.name: evaluate(scenario, each) for each in map(as_contender, methods)}
+    shown = name_of(shown)
     errors = [outcome.metrics["error"] for outcome in outcomes.values()]
-    labels = [CONTENDERS[method] for method in outcomes]
+    labels = [label_of(method) for method in outcomes]
     traces: list[dict[str, Any]] = [
         {
             "type": "bar",
@@ -48,7 +51,7 @@ def comparison(
     if other_draws is not None:
         errors += other_draws.error.dropna().tolist()
         ticks = {"symbol": "line-ns", "size": 12, "line": {"width": 1.5, "color": faded(GREY, 0.7)}}
-        y = other_draws.method.map(CONTENDERS)
+        y = other_draws.method.map(label_of)
         traces.append({"x": other_draws.error, "y": y, "mode": "markers", "marker": ticks, "name": "Other draws"})
 
     true, names = scenario.weights, [literal(name) for name in scenario.data.items]
@@ -64,7 +67,7 @@ def comparison(
         points = {
             "x": true,
             "y": weights,
-            "name": CONTENDERS[method],
+            "name": label_of(method),
             "text": names,
             "marker": {"color": look.colour, "symbol": look.symbol, "size": 7 if len(true) <= 120 else 4},
             "unselected": {"marker": {"opacity": 1}},
@@ -98,7 +101,7 @@ def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Flo
     traces = [{"type": "bar", "x": x, "y": truth, "name": "True", "marker": hollow}]
     for method, weights in estimates.items():
         look = {"color": mark(method).colour}
-        traces.append({"type": "bar", "x": x, "y": weights, "name": CONTENDERS[method], "marker": look})
+        traces.append({"type": "bar", "x": x, "y": weights, "name": label_of(method), "marker": look})
     return figure(
         traces,
         height,

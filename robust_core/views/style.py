@@ -47,8 +47,18 @@ _MARKS = {
 }
 
 
+_SPARE_MARKS = [
+    Mark("#999933", "hexagon", "solid"),
+    Mark("#d9730d", "pentagon", "dash"),
+    Mark("#aa4499", "triangle-down", "dashdot"),
+    Mark("#4477cc", "cross", "longdash"),
+]
+
+
 def mark(method: str) -> Mark:
-    return _MARKS.get(method, Mark("#999933", "hexagon", "solid"))
+    """A user's method takes the next spare look when it is first drawn, and keeps it."""
+    own = sum(look in _SPARE_MARKS for look in _MARKS.values())
+    return _MARKS.setdefault(method, _SPARE_MARKS[own % len(_SPARE_MARKS)])
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from robust_core.diagnostics.verification import THRESHOLD
-from robust_core.evaluation import CONTENDERS, METRICS
+from robust_core._common.wording import number
+from robust_core.diagnostics.cuts.verification import THRESHOLD
+from robust_core.estimators import MethodLike
+from robust_core.experiments.evaluation import METRICS, label_of, name_of
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
 from robust_core.views.style import GREY, VERMILION, axis, faded, figure, mark
-from robust_core.wording import number
 
 PARAMETER_LABELS = {
     "gamma": "Corruption rate γ",
@@ -22,6 +23,7 @@ PARAMETER_LABELS = {
     "attack": "Attack",
     "graph": "Graph",
     "weights": "Weights",
+    "target": "Target",
 }
 CHOICE_LABELS = {name: entry.label for choices in (ATTACKS, GRAPHS, WEIGHTS) for name, entry in choices.items()}
 MAX_DOTS = 2000
@@ -33,7 +35,7 @@ def _text(value: Any) -> str:
 
 def _along(table: pd.DataFrame, name: str) -> tuple[pd.Series, dict[str, Any]]:
     """A parameter's values as coordinates, and an axis that suits them."""
-    values, title = table[name], PARAMETER_LABELS[name]
+    values, title = table[name], PARAMETER_LABELS.get(name, name)
     if not pd.api.types.is_numeric_dtype(values) or np.isinf(values).any():
         order = [_text(value) for value in sorted(values.unique())]
         return values.map(_text), axis(title, type="category", categoryarray=order)
@@ -64,7 +66,7 @@ def curves(
     }
     for index, (value, part) in enumerate(panels):
         suffix, width = str(index + 1) if index else "", 1 / len(panels)
-        title = f"{PARAMETER_LABELS[x]}, at {panel} = {_text(value)}" if panel else PARAMETER_LABELS[x]
+        title = f"{PARAMETER_LABELS.get(x, x)}, at {panel} = {_text(value)}" if panel else PARAMETER_LABELS.get(x, x)
         layout[f"xaxis{suffix}"] = x_axis | axis(
             title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)]
         )
@@ -86,9 +88,7 @@ def curves(
                 "marker": {"symbol": look.symbol, "size": 8},
             }
             traces.append(
-                shared
-                | line
-                | {"x": middle.index, "y": middle, "name": CONTENDERS[str(method)], "showlegend": not index}
+                shared | line | {"x": middle.index, "y": middle, "name": label_of(str(method)), "showlegend": not index}
             )
         if log_log:
             ends = np.array([part.L.min(), part.L.max()])
@@ -119,10 +119,10 @@ def _threshold_line(x: float) -> dict[str, Any]:
 
 
 def phase_diagram(
-    table: pd.DataFrame, x: str, y: str, metric: str = "error", *, method: str, average: str = "mean"
+    table: pd.DataFrame, x: str, y: str, metric: str = "error", *, method: MethodLike, average: str = "mean"
 ) -> go.Figure:
     """One method's mean or median over two parameters. With γ across, Theorem 2's threshold is drawn."""
-    cells = table[table.method == method].groupby([y, x])[metric].agg(average).unstack()
+    cells = table[table.method == name_of(method)].groupby([y, x])[metric].agg(average).unstack()
     heat = {
         "type": "heatmap",
         "z": cells.to_numpy(),
@@ -136,7 +136,7 @@ def phase_diagram(
     }
     x_axis, y_axis = (
         axis(
-            PARAMETER_LABELS[name],
+            PARAMETER_LABELS.get(name, name),
             tickvals=list(range(len(values))),
             ticktext=[*map(_text, values)],
             showgrid=False,
@@ -149,9 +149,9 @@ def phase_diagram(
     return figure([heat], 400, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
 
 
-def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: str) -> go.Figure:
+def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: MethodLike) -> go.Figure:
     """A dot for each of one method's trials. A dot's custom data is its row in the table."""
-    rows = table[table.method == method].head(MAX_DOTS)
+    rows = table[table.method == name_of(method)].head(MAX_DOTS)
     coordinates, x_axis = _along(rows, x)
     dots = {
         "x": coordinates,
@@ -159,7 +159,12 @@ def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: st
         "mode": "markers",
         "customdata": rows.index.tolist(),
         "text": [f"seed {seed}" for seed in rows.seed],
-        "marker": {"color": mark(method).colour, "symbol": mark(method).symbol, "size": 9, "opacity": 0.45},
+        "marker": {
+            "color": mark(name_of(method)).colour,
+            "symbol": mark(name_of(method)).symbol,
+            "size": 9,
+            "opacity": 0.45,
+        },
         "hovertemplate": "%{text}: %{y:.3g}<extra></extra>",
     }
     return figure([dots], 280, xaxis=x_axis, yaxis=axis(METRICS[metric]))

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from robust_core._common.wording import number
 from robust_core.diagnostics import Audit, Voters
-from robust_core.estimators.cycle_listing import Cycle
+from robust_core.estimators.lp.cycle_listing import Cycle
 from robust_core.views.ranking_figures import SCALES, on_scale
-from robust_core.wording import number
 
 
 def cycle_sentence(cycle: Cycle) -> str:

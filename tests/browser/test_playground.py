@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import robust_core as rc
-from robust_core.evaluation import evaluate
-from robust_core.presets import PRESETS
+from robust_core.experiments.evaluation import evaluate
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
+from robust_core.teaching.presets import PRESETS
 from tests.browser.driver import NETWORK, click_graph, nudge, press, settle, visit
 
 # As a teacher shared it. This must open the same draw in every later release.

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import robust_core as rc
-from robust_core.game import ITEMS, Game
+from robust_core.teaching.game import ITEMS, Game
 from tests.browser.driver import choose, click_graph, nudge, press, serve, settle, visit
 
 LESSONS = {

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from robust_core import Comparisons, InputError, simulate
-from robust_core.diagnostics import corruption_threshold, identifiability, signed_cut, verify_weights
+from robust_core.diagnostics import corruption_threshold, identifiability, verify_weights
+from robust_core.diagnostics.cuts import signed_cut
 
 
 def exact_data(n, a, b, p):

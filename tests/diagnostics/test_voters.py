@@ -75,9 +75,9 @@ def test_estimates_are_close_to_real_refits():
     for name in table.index:
         scores = rc.rank(data.without_voters([name]), "hmm").scores
         effects.append(np.abs(scores - result.scores).max())
-        own = data.votes.voter == data.votes.voters.index(name)
-        favoured = (scores[data.a] > scores[data.b])[data.votes.pair[own]]
-        agreements.append(np.mean(favoured == (data.votes.wins_a[own] == 1)))
+        own = data.rows.voter == data.rows.voters.index(name)
+        favoured = (scores[data.a] > scores[data.b])[data.rows.pair[own]]
+        agreements.append(np.mean(favoured == (data.rows.wins_a[own] == 1)))
     assert table.effect.to_numpy() == pytest.approx(effects, rel=0.3)
     assert np.abs(table.agreement - agreements).mean() < 0.01
 

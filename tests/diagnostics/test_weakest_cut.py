@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from robust_core import Comparisons
-from robust_core.diagnostics import minimum_cut, weakest_cut
+from robust_core.diagnostics import weakest_cut
+from robust_core.diagnostics.cuts import minimum_cut
 
 
 def from_graph(graph):

@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import binomtest
 
 import robust_core as rc
-from robust_core.estimators import cycles
-from robust_core.estimators.lp import cycle_search, paper_constants
-from robust_core.estimators.plain_lp import list_inconsistent_cycles, plain_lp
+from robust_core.estimators.lp import cycles
+from robust_core.estimators.lp.cover import cycle_search, paper_constants
+from robust_core.estimators.lp.figure_3 import list_inconsistent_cycles, solve_by_listing
 from robust_core.estimators.sample import Sample
 from tests.helpers import counts
 
@@ -34,13 +34,13 @@ def instance(seed):
 def test_the_lazy_optimum_is_that_of_the_plain_statement(monkeypatch, block, as_if_large):
     if as_if_large:  # the searches and the solver that only large graphs reach
         monkeypatch.setattr(cycles, "MAX_PATHS", 30)
-        monkeypatch.setattr(sys.modules["robust_core.estimators.lp"], "SIMPLEX_STEPS", 1)
-        monkeypatch.setattr(sys.modules["robust_core.estimators.lp"], "STEPS_A_CYCLE", 0)
+        monkeypatch.setattr(sys.modules["robust_core.estimators.lp.cover"], "SIMPLEX_STEPS", 1)
+        monkeypatch.setattr(sys.modules["robust_core.estimators.lp.cover"], "STEPS_A_CYCLE", 0)
     blamed = 0
     for seed in range(30 * (2 * block + as_if_large), 30 * (2 * block + as_if_large + 1)):
         data, options, budget = instance(seed)
         test = cycle_search(Sample.of(data), **options).test
-        expected = plain_lp(test, budget)
+        expected = solve_by_listing(test, budget)
         if expected is None:
             with pytest.raises(rc.InputError, match="smallest that works"):
                 rc.rank(data, "lp", budget=budget, **options)
@@ -105,6 +105,6 @@ def test_falsified_irish_pairs_are_pruned_and_honest_ones_are_not(public_data):
     assert rc.rank(data, "lp").pruned.mean() <= 0.05
     false = np.isin(np.arange(66), np.flatnonzero(np.abs(data.observed - 0.5) > 0.2)[::4])
     wins = np.where(false, data.wins_b, data.wins_a)
-    pruned = rc.rank(replace(data, wins_a=wins, wins_b=data.count - wins, votes=None), "lp").pruned
+    pruned = rc.rank(replace(data, wins_a=wins, wins_b=data.count - wins), "lp").pruned
     assert false.sum() >= 3 and pruned[false].all()
     assert pruned[~false].mean() <= 0.05

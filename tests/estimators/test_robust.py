@@ -8,8 +8,8 @@ import pytest
 from scipy.optimize import linprog
 
 import robust_core as rc
-from robust_core.estimators.least_deviation import least_deviation
 from robust_core.estimators.sample import Sample
+from robust_core.estimators.screening.least_deviation import least_deviation
 from tests.helpers import ROBUST, counts, honest_majority_in_every_cut
 
 NEW = ["majority", "consensus"]

@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading import catalogue
 from robust_core.reading.catalogue import CATALOGUE, fetch
 

@@ -6,8 +6,8 @@ import sys
 import pandas as pd
 import pytest
 
-from robust_core.errors import InputError
-from robust_core.progress import listen
+from robust_core._common.errors import InputError
+from robust_core._common.progress import listen
 from robust_core.reading import load, preview
 
 CLEAN = "winner,loser,count\nJosé,O’Neil,1.5\nO’Neil,Zoë,2\n"

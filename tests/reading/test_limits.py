@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading import LIMITS, load
 
 VOTES = pd.DataFrame({"winner": [f"item {number}" for number in range(200)], "loser": "last"})

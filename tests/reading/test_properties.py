@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading import SHAPES, load, preview
 
 NAMES = st.sampled_from(["NA", "None", "007", "7", "1.10", "Zoë", 'a "b"', "x,y", "x;y", "=1+1", "two\nlines"])

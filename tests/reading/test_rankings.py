@@ -1,14 +1,14 @@
 import pytest
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 
 NAMES = "".join(f"# ALTERNATIVE NAME {number}: {name}\n" for number, name in enumerate("ABCD", start=1))
 
 
-def test_one_ballot_is_one_voter_and_six_pairs(read, wins):
+def test_one_ballot_is_one_unit_of_six_pairs(read, wins):
     data = read("ballot,position,item\n1,3,C\n1,1,A\n1,4,D\n1,2,B\n")
     assert wins(data) == {tuple(pair): 1 for pair in ("AB", "AC", "AD", "BC", "BD", "CD")}
-    assert list(data.votes.voters) == ["1"] and data.votes.copies.tolist() == [1]
+    assert data.rows.voter is None and data.rows.copies.tolist() == [1]
 
 
 def test_a_voter_may_cast_several_ballots(read, wins):
@@ -20,7 +20,7 @@ def test_a_voter_may_cast_several_ballots(read, wins):
 def test_preflib_has_ties_and_copies(read, wins, line_end):
     data = read((NAMES + "4: 2, {1, 3}\n5: 4\n1: 1,2\n").replace("\n", line_end))
     assert wins(data) == {("B", "A"): 4, ("B", "C"): 4, ("A", "C"): 2, ("C", "A"): 2, ("A", "B"): 1}
-    assert list(data.votes.voters) == ["line 5", "line 7"] and data.votes.copies.tolist() == [4, 1]
+    assert data.rows.copies[sorted({*data.rows.ballot})].tolist() == [4, 1]
     assert "5 ballots with a single item" in data.notes[1] and "'D'" in data.notes[2]
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from robust_core.errors import InputError
+from robust_core._common.errors import InputError
 from robust_core.reading import ROLES, SHAPES, ColumnsNeeded, load
 
 
@@ -151,10 +151,10 @@ def test_names_that_may_be_one_item_are_pointed_out(read):
 
 
 def test_votes_keep_who_said_what_and_on_which_side(read):
-    votes = read("left,right,winner,judge\nY,X,left,u\nX,Y,tie,\nX,X,left,w\n").votes
+    votes = read("left,right,winner,judge\nY,X,left,u\nX,Y,tie,\nX,X,left,w\n").rows
     assert [votes.voters[at] for at in votes.voter] == ["u", "(no name)"] and len(votes.voters) == 2
-    assert votes.wins_a.tolist() == [0, 0.5] and votes.a_first.tolist() == [False, True]
-    assert read("winner,loser,user\nX,Y,u\n").votes.a_first is None
+    assert votes.wins_a.tolist() == [0, 0.5] and votes.side.tolist() == [-1, 1]
+    assert read("winner,loser,user\nX,Y,u\n").rows.side is None
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_swapping_the_items_never_swaps_their_results(read, wins):
 
 def test_an_empty_name_turns_an_optional_role_off(read):
     data = read("winner,loser,count,user\nX,Y,5,u\n", columns={"count": "", "voter": ""})
-    assert data.count.tolist() == [1] and data.votes is None
+    assert data.count.tolist() == [1] and data.rows.voter is None
 
 
 @pytest.mark.parametrize(

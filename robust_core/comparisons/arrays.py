@@ -1,0 +1,21 @@
+"""Array types, and counting by index."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def sum_by(index: Ints, values: Floats | Mask, size: int = 0) -> Floats:
+    return np.bincount(index, values, size).astype(float, copy=False)
+
+
+def number_distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The sorted distinct keys, all below `bound`, and each key's place among them."""
+    if bound > 8 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(bound, bool)  # no sort needed where a table of all keys is no larger than the input
+    seen[keys] = True
+    return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]

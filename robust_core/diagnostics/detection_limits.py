@@ -1,0 +1,137 @@
+"""How large a lie would have had to be before it stood out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtr, stdtrit
+
+from robust_core._common.progress import report
+from robust_core._common.wording import counted
+from robust_core.comparisons import Floats, Mask
+from robust_core.diagnostics.cuts.verification import alarm_level
+from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.sample import Sample
+from robust_core.estimators.screening.misfit import forecast
+from robust_core.estimators.screening.pruning import SEARCH_CAP
+from robust_core.ranking import Ranking
+
+LARGE_LIE = 0.25  # in a pair's share of wins
+LARGE_MISFIT = 0.2  # in log-odds: five points on an even pair
+ENOUGH_COVERAGE = 0.9
+AMPLE_SPARE = 1000
+HALVINGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Detectability:
+    verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
+    summary: str
+    pairs: pd.DataFrame  # item_a, item_b, count, smallest_lie, largest_hidden
+    checkable: float  # the share of pairs on which some lie would stand out
+    coverage: float  # the share of pairs on which every large lie would
+    typical_lie: float  # the median of `smallest_lie`
+
+    @property
+    def thin(self) -> bool:
+        return self.coverage < ENOUGH_COVERAGE
+
+
+def detectability(result: Ranking) -> Detectability:
+    """For each pair, how far its share of wins could move from what the other pairs predict.
+
+    `smallest_lie` is the least move that would stand out, and is infinite where none would.
+    `largest_hidden` is the greatest that would not.
+    """
+    sample, data = result.sample, result.data
+    say = sample.say(sample.graph.gaps(result.scores), result.misfit, SEARCH_CAP * sample.usual_count)
+    predicted = forecast(sample, result.scores, say, ~result.pruned)
+    spread = np.where(_bridges(sample.graph), np.inf, predicted.variance + result.misfit**2)
+    possible, sure = _levels(result)
+    moves = {
+        level: np.array([_least_visible_rise(sample, side * predicted.gap, spread, level) for side in (1, -1)])
+        for level in {possible, sure}
+    }
+    smallest = moves[possible].min(axis=0)
+    hidden = np.minimum(moves[sure], [expit(-predicted.gap), expit(predicted.gap)]).max(axis=0)
+    pairs = result.pairs[["item_a", "item_b", "count"]].assign(smallest_lie=smallest, largest_hidden=hidden)
+    checkable, coverage = float(np.isfinite(smallest).mean()), float(np.mean(hidden <= LARGE_LIE))
+
+    thin = ""
+    if coverage < ENOUGH_COVERAGE:
+        cause = "That is too much" if result.misfit >= LARGE_MISFIT else "The data is too thin"
+        thin = f"{cause} to rule out {'more ' * result.pruned.any().item()}tampering. "
+    verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
+    if result.pruned.any():
+        verdict, lead = "suspect", f"{counted(result.pruned.sum(), 'pair')} of {data.n_pairs:,} stood out. "
+    elif thin:
+        verdict, lead = "too thin", ""
+    elif not result.method.checks_pairs:
+        verdict, lead = "unchecked", "This method is not known to check the pairs. "
+    else:
+        verdict, lead = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
+    summary = lead + _contradiction(result) + thin + _reach(checkable, coverage)
+    return Detectability(verdict, summary, pairs, checkable, coverage, float(np.median(smallest)))
+
+
+def _levels(result: Ranking) -> tuple[float, float]:
+    """The surprise at which a lie may stand out, and that at which it cannot be mistaken for misfit.
+
+    Misfit is judged from the pairs that the scores do not use up, and a few of those say little.
+    """
+    spare = np.count_nonzero(~result.pruned) - result.sample.graph.free_scores - 1
+    if spare < 1:
+        return np.inf, np.inf
+    normal = alarm_level(result.data.n_pairs)
+    student = normal if spare > AMPLE_SPARE else float(stdtrit(spare, ndtr(-np.sqrt(normal)))) ** 2
+    return student if result.misfit else normal, student
+
+
+def _contradiction(result: Ranking) -> str:
+    """Among few pairs, a lie shows only as misfit."""
+    if result.misfit < LARGE_MISFIT:
+        return ""
+    return (
+        f"The {'other ' * result.pruned.any().item()}results contradict each other beyond chance, by about "
+        f"{100 * (expit(result.misfit) - 0.5):.0f} points in a pair's share of wins. "
+    )
+
+
+def _reach(checkable: float, coverage: float) -> str:
+    if not checkable:
+        return "No lone lie, however large, could be pinned on its pair."
+    lie = f"A lie that moves a pair's share of wins by {100 * LARGE_LIE:.0f} points"
+    reach = "could pass on almost any pair"
+    if coverage >= 0.01:
+        reach = f"or more would stand out on {np.floor(100 * coverage):.0f}% of the pairs"
+    return f"{lie} {reach}" + (f"; on {1 - checkable:.0%} of them, any lie would pass." if checkable < 0.995 else ".")
+
+
+def _least_visible_rise(sample: Sample, gap: Floats, spread: Floats, limit: float) -> Floats:
+    """The least rise in each pair's share of wins that alone would raise the alarm, by bisection."""
+
+    def stands_out(share: Floats, pairs: Mask) -> Mask:
+        count = sample.count[pairs]
+        lie = Sample(sample.graph, count * share, count * (1 - share), sample.exact)
+        return lie.surprise(gap[pairs], spread[pairs]) > limit
+
+    possible = stands_out(np.ones(len(gap)), np.ones(len(gap), bool))
+    expected = expit(gap[possible])
+    low, high = expected, np.ones(len(expected))
+    for step in range(HALVINGS):
+        report("Measuring what could be detected", step / HALVINGS)
+        middle = (low + high) / 2
+        seen = stands_out(middle, possible)
+        low, high = np.where(seen, low, middle), np.where(seen, middle, high)
+    rise = np.full(len(gap), np.inf)
+    rise[possible] = high - expected
+    return rise
+
+
+def _bridges(graph: Graph) -> Mask:
+    """The pairs on no cycle, which nothing can contradict: a random circulation leaves just those empty."""
+    rng, unit = np.random.default_rng(0), np.ones(len(graph.a))
+    flows = rng.standard_normal((4, len(unit)))
+    heights = graph.solve(unit, np.column_stack([graph.net(flow) for flow in flows]), 1e-9)
+    return np.abs(flows - graph.gaps(heights).T).max(axis=0) < 1e-3

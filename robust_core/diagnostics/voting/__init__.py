@@ -1,0 +1,1 @@
+"""Who voted, and what the ranking owes to each."""

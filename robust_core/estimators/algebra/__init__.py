@@ -1,0 +1,1 @@
+"""The comparison graph as arrays, and linear algebra on it."""

@@ -1,0 +1,56 @@
+"""Finite scores where results link some items to the rest one way only."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.algebra.likelihood import Solution, maximum_likelihood
+
+PRIOR_LOSS = 0.5
+
+
+class Placed(NamedTuple):
+    scores: Floats
+    converged: bool
+    unbounded: Mask
+
+
+Solver = Callable[[Graph, Floats, Floats, Floats | None], Solution]
+
+
+def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Floats | None = None) -> Placed:
+    """Centred scores that are finite on any data.
+
+    The solver fits each strongly connected block, where the estimate exists. Blocks linked one way only
+    are then placed by a prior of half a loss, shared among a block's one-way pairs.
+    """
+    blocks = graph.groups if wins.all() and losses.all() else graph.components(wins > 0, losses > 0)
+    inner = blocks[graph.a] == blocks[graph.b]
+    if inner.all():
+        scores, converged = solver(graph, wins, losses, start)
+        return Placed(graph.centre(scores), converged, np.zeros(graph.n, bool))
+
+    scores, converged = np.zeros(graph.n), True
+    if inner.any():
+        scores, converged = solver(graph.subset(inner), wins[inner], losses[inner], start)
+        scores = graph.subset(inner).centre(scores)
+    outer = graph.subset(~inner)
+    between = Graph(blocks.max() + 1, blocks[outer.a], blocks[outer.b])
+    unbounded = outside_largest(graph.groups, blocks)
+    links = between.total(np.ones(len(outer.a))) * (np.bincount(blocks, unbounded) > 0)
+    prior = PRIOR_LOSS / np.maximum(links[between.a], links[between.b])
+    won, lost = (np.where(side[~inner] > 0, side[~inner], prior) for side in (wins, losses))
+    heights = maximum_likelihood(between, won, lost, offset=outer.gaps(scores))
+    scores = graph.centre(scores + heights.scores[blocks])
+    return Placed(scores, converged and heights.converged, unbounded)
+
+
+def outside_largest(groups: Ints, blocks: Ints) -> Mask:
+    """The items outside the largest block of their group; all of the group, if it has no single largest."""
+    size, largest = np.bincount(blocks)[blocks], np.zeros(groups.max() + 1, np.intp)
+    np.maximum.at(largest, groups, size)
+    inside = size == largest[groups]
+    return ~inside | (np.bincount(groups, inside) > largest)[groups]

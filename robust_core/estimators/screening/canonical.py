@@ -1,0 +1,53 @@
+"""An order of items and pairs that depends on the comparisons alone.
+
+Pruning meets ties, and breaks them by position. In this order, renaming or reordering the data changes
+nothing, unless the data is perfectly symmetric between the tied items.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.sample import Sample, Screening
+
+ROUNDS = 4
+PRIME = 2**31 - 1
+
+
+def screen_canonically(screen: Callable[[Sample], Screening], sample: Sample) -> Screening:
+    graph = sample.graph
+    place = np.argsort(np.argsort(_colours(sample), kind="stable"))
+    a, b = place[graph.a], place[graph.b]
+    order = np.argsort(np.minimum(a, b) * graph.n + np.maximum(a, b))
+    wins, losses = np.where(a < b, sample.wins, sample.losses), np.where(a < b, sample.losses, sample.wins)
+    relabelled = Graph(graph.n, np.minimum(a, b)[order], np.maximum(a, b)[order])
+    found = screen(Sample(relabelled, wins[order], losses[order], sample.exact))
+
+    back = np.empty_like(order)
+    back[order] = np.arange(len(order))
+    return replace(
+        found,
+        pruned=found.pruned[back],
+        links=order[found.links],
+        x=None if found.x is None else found.x[back],
+        scores=None if found.scores is None else found.scores[place],
+        elsewhere=None if found.elsewhere is None else found.elsewhere[place],
+    )
+
+
+def _colours(sample: Sample) -> np.ndarray:
+    """Colour refinement: hash each item's results together with its opponents' colours."""
+    graph, scale = sample.graph, 1e6 / sample.count.max() if sample.exact else 64
+    wins, losses = (np.rint(side * scale % PRIME).astype(np.int64) for side in (sample.wins, sample.losses))
+    from_a, from_b = wins * 48271 + losses + 1, losses * 48271 + wins + 1
+    colours = np.zeros(graph.n, np.int64)
+    for _ in range(ROUNDS):
+        at_a, at_b = ((mine + 69621 * colours[other]) % PRIME for mine, other in ((from_a, graph.b), (from_b, graph.a)))
+        # Whole numbers this small add up exactly, in any order.
+        sums = np.bincount(graph.a, at_a**2 % PRIME, graph.n) + np.bincount(graph.b, at_b**2 % PRIME, graph.n)
+        colours = (sums.astype(np.int64) + colours) % PRIME
+        if len(np.unique(colours)) == graph.n:
+            break
+    return colours

@@ -1,0 +1,105 @@
+"""What an attack sees, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from robust_core._common.errors import InputError
+from robust_core._common.functions import blaming
+from robust_core._common.wording import listed
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.reading import load
+
+
+@dataclass(frozen=True)
+class World:
+    """The truth, as the adversary sees it."""
+
+    honest: Comparisons
+    weights: Floats
+    a: Ints  # the honest pairs, in the order in which they were drawn
+    b: Ints
+    count: Floats
+    side: Mask  # the set S
+    alpha: float
+    gamma: float
+    target: int | None
+    rng: np.random.Generator
+
+    def underdog(self) -> int:
+        """The target, or else a random item from the lower half."""
+        drawn = int(self.rng.choice(np.argsort(self.weights)[: len(self.weights) // 2]))
+        return drawn if self.target is None else self.target
+
+    def favourite(self) -> int:
+        """The target, or else the best item."""
+        return int(self.weights.argmax()) if self.target is None else self.target
+
+    def chances(self, weights: Floats) -> Floats:
+        return weights[self.a] / (weights[self.a] + weights[self.b])
+
+    @property
+    def cut_weights(self) -> Floats:
+        """Example 1: S holds α of the weight, and ratios within each side are kept."""
+        inside = self.weights[self.side].sum()
+        return self.weights * np.where(self.side, self.alpha / inside, (1 - self.alpha) / (1 - inside))
+
+    @property
+    def crossing(self) -> Mask:
+        return self.side[self.a] != self.side[self.b]
+
+    @property
+    def degree(self) -> Ints:
+        return np.bincount(np.concatenate([self.a, self.b]), minlength=len(self.weights))
+
+
+class Lies(NamedTuple):
+    """Drafted pairs, which replace the honest ones or are inserted."""
+
+    a: Ints
+    b: Ints
+    p: Floats  # the claimed chance that a beats b
+    told: Mask
+    side: Mask | None = None  # the items whose cut is attacked
+    deleted: Mask | None = None  # honest pairs removed
+    stuffed: float = 0  # if set, the lies are this many extra votes for each honest one
+
+
+class Corrupted(NamedTuple):
+    """The data after an attack, with the honest data's items."""
+
+    data: Comparisons
+    side: Mask | None = None  # the items whose cut is attacked
+
+
+@dataclass(frozen=True)
+class Attack:
+    name: str
+    label: str
+    summary: str
+    run: Callable[[World], Lies | Corrupted]
+    uses_alpha: bool = False
+    keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
+    takes_target: bool = False
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def run_function(function: Callable[..., Any], name: str, world: World) -> Corrupted:
+    """A user's attack takes the honest data, the true weights, γ and a generator, and returns what `load` takes."""
+    honest = world.honest
+    truth = pd.Series(world.weights, honest.names, name="weight", copy=True)
+    with blaming("attack", name):
+        returned = function(honest.copy(), truth, world.gamma, world.rng)
+    try:
+        data = load(returned)
+    except InputError as refusal:
+        raise InputError(f"The attack {name!r} returned data that cannot be read. {refusal}", "function") from None
+    if strangers := list(data.names.difference(honest.names)):
+        message = f"The attack {name!r} returned items that the honest data lacks: {listed(strangers)}."
+        raise InputError(message, "function")
+    return Corrupted(data.with_items(honest.items))

@@ -1,0 +1,79 @@
+"""From an attack's drafted lies to corrupted data."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.simulation.adversary import Lies
+from robust_core.simulation.nature import Nature, sample_wins
+
+ADVERSARY = "(adversary)"  # the voter who casts the votes that an attack on pairs adds
+
+
+def _keys(n: int, u: Ints, v: Ints) -> Ints:
+    return np.minimum(u, v) * n + np.maximum(u, v)
+
+
+def _places(n: int, a: Ints, b: Ints, u: Ints, v: Ints) -> Ints:
+    """Where each pair (u, v) stands among the pairs (a, b), or −1."""
+    return pd.Index(_keys(n, a, b)).get_indexer(pd.Index(_keys(n, u, v)))
+
+
+def differing_pairs(data: Comparisons, honest: Comparisons) -> Mask:
+    before = _places(data.n_items, honest.a, honest.b, data.a, data.b)
+    same = np.isclose([data.wins_a, data.wins_b], [honest.wins_a[before], honest.wins_b[before]], 1e-12, 1e-12)
+    return (before < 0) | ~same.all(axis=0)
+
+
+def tell(nature: Nature, lies: Lies, rng: np.random.Generator) -> tuple[Comparisons, Mask]:
+    """The data after the attack, and which of its pairs are corrupted."""
+    honest, (a, b, _), weights = nature.honest, nature.edges, nature.weights
+    n, totals = honest.n_items, nature.wins.sum(axis=0)
+    replaces = _places(n, a, b, lies.a, lies.b)
+    count = np.where(replaces >= 0, totals[replaces], np.median(totals))
+    if lies.stuffed:
+        false_wins = nature.wins[:, replaces] + lies.stuffed * count * np.array([lies.p, 1 - lies.p])
+    else:
+        false_wins = sample_wins(rng, lies.p, None if honest.exact else count)
+    truthful = np.abs(lies.p - weights[lies.a] / (weights[lies.a] + weights[lies.b])) < 1e-14
+    told = lies.told & ~truthful
+
+    stays = np.ones(len(a), bool) if lies.deleted is None else ~lies.deleted
+    stays[replaces[told & (replaces >= 0)]] = False
+    data = Comparisons.from_rows(
+        honest.items,
+        np.append(a[stays], lies.a[told]),
+        np.append(b[stays], lies.b[told]),
+        *np.hstack([nature.wins[:, stays], false_wins[:, told]]),
+        exact=honest.exact,
+    )
+    if honest.rows.voter is not None and not honest.exact:
+        data = _with_voters(data, honest, bool(lies.stuffed), rng)
+    return data, np.isin(_keys(n, data.a, data.b), _keys(n, lies.a[told], lies.b[told]))
+
+
+def _with_voters(data: Comparisons, honest: Comparisons, stuffed: bool, rng: np.random.Generator) -> Comparisons:
+    """The same totals, cast by the honest data's voters. Votes that they never cast are the adversary's."""
+    pair = _places(data.n_items, data.a, data.b, honest.a, honest.b)[honest.rows.pair]
+    rows = replace(honest.rows, pair=pair).take(pair >= 0)
+    if not stuffed:
+        changed = differing_pairs(data, honest)[rows.pair]
+        wins = _dealt(rows.pair, rows.count, np.minimum(data.wins_a, rows.total(rows.count, data.n_pairs)), rng)
+        losses = np.minimum(rows.count - wins, data.wins_b[rows.pair])
+        wins_a, wins_b = np.where(changed, [wins, losses], [rows.wins_a, rows.wins_b])
+        rows = replace(rows, wins_a=wins_a, wins_b=wins_b, ties=rows.ties * ~changed)
+    left = data.wins_a - rows.total(rows.wins_a, data.n_pairs), data.wins_b - rows.total(rows.wins_b, data.n_pairs)
+    more_a, more_b = (wins * (wins > 1e-9) for wins in left)
+    added = np.flatnonzero(more_a + more_b)
+    return replace(data, rows=rows.with_batches(added, more_a[added], more_b[added], ADVERSARY))
+
+
+def _dealt(pair: Ints, count: Floats, wins: Floats, rng: np.random.Generator) -> Floats:
+    """Hand each pair's wins to its rows, in a random order, until they run out."""
+    order = np.lexsort((rng.random(len(pair)), pair))
+    before = np.cumsum(count[order]) - count[order]
+    dealt = np.empty(len(pair))
+    dealt[order] = wins[pair[order]] - (before - before[np.searchsorted(pair[order], pair[order])])
+    return dealt.clip(0, count)

@@ -1,0 +1,1 @@
+"""The adversary's game, and the Playground's controls and presets."""
