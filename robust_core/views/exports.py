@@ -1,20 +1,39 @@
 """Results as text for terminals and other programs."""
 
+import csv
 import json
-from typing import Any
+import re
+from typing import Any, Literal
 
 import pandas as pd
 
 from robust_core.ranking import Ranking
 
-FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
+FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+OTHER_SEPARATOR = re.compile(r"[;\t]")
+WIDEST_TEXT = 100
 
 
 def to_csv(table: pd.DataFrame) -> str:
     """CSV in which no text can run as a spreadsheet formula: such text gains a leading apostrophe."""
-    text = table.select_dtypes(["object", "string"])
-    guarded = {str(name): text[name].astype(object).str.replace(FORMULA_START, "'", regex=True) for name in text}
-    return table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
+    quoting: Literal[0, 2] = csv.QUOTE_MINIMAL
+
+    def guard(cell: Any) -> Any:
+        nonlocal quoting
+        if not isinstance(cell, str):
+            return cell
+        if OTHER_SEPARATOR.search(cell):  # a spreadsheet may split there too, and start a cell with what follows
+            quoting = csv.QUOTE_NONNUMERIC
+        return f"'{cell}" if FORMULA_START.match(cell) else cell
+
+    guarded = table.apply(lambda column: column.astype(object).map(guard) if column.dtype.kind in "OU" else column)
+    guarded.columns = pd.Index(map(guard, table.columns))
+    return guarded.to_csv(index=False, lineterminator="\r\n", quoting=quoting)
+
+
+def to_spreadsheet(table: pd.DataFrame) -> bytes:
+    """`to_csv` with a byte-order mark, without which a spreadsheet reads it in the system's own encoding."""
+    return to_csv(table).encode("utf-8-sig")
 
 
 def to_json(result: dict[str, Any]) -> str:
@@ -22,8 +41,9 @@ def to_json(result: dict[str, Any]) -> str:
 
 
 def to_text(table: pd.DataFrame) -> str:
-    """A ranking's table for a terminal. Control characters in names are shown as spaces."""
+    """A ranking's table for a terminal. Control characters in names are shown as spaces, and long names are cut."""
     names = table["item"].astype(object).str.replace(r"[\x00-\x1f\x7f-\x9f]", " ", regex=True)
+    names = names.where(names.str.len() <= WIDEST_TEXT, names.str[: WIDEST_TEXT - 1] + "…")
     width = max(4, names.str.len().max())
     shown = table.drop(columns=["item"] if table.group.max() > 1 else ["item", "group"])
     shown.insert(1, "item".ljust(width), names.str.ljust(width))
