@@ -28,6 +28,9 @@ class World:
     gamma: float
     target: int | None
     rng: np.random.Generator
+    false_votes: int | None = None  # this and the next two are for attacks on votes
+    accounts: int | None = None
+    cover: float = 0
 
     def underdog(self) -> int:
         """The target, or else a random item from the lower half."""
@@ -73,6 +76,8 @@ class Corrupted(NamedTuple):
 
     data: Comparisons
     side: Mask | None = None  # the items whose cut is attacked
+    is_false: Mask | None = None  # for each row, after an attack on votes
+    false_accounts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,7 @@ class Attack:
     uses_alpha: bool = False
     keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
     takes_target: bool = False
+    on_votes: bool = False  # it adds accounts to a log of votes, where the others rewrite pairs
 
     def __str__(self) -> str:
         return self.name
@@ -102,4 +108,8 @@ def run_function(function: Callable[..., Any], name: str, world: World) -> Corru
     if strangers := list(data.names.difference(honest.names)):
         message = f"The attack {name!r} returned items that the honest data lacks: {listed(strangers)}."
         raise InputError(message, "function")
+    wins, rows = (data.wins_a, data.wins_b), data.rows
+    if data.exact or not np.allclose(wins, [rows.total(cast, data.n_pairs) for cast in (rows.wins_a, rows.wins_b)]):
+        # The attack wrote to the totals, and a recount of the rows would undo it.
+        data = Comparisons.from_rows(data.items, data.a, data.b, *wins, exact=data.exact)
     return Corrupted(data.with_items(honest.items))

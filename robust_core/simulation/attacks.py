@@ -15,6 +15,7 @@ from robust_core._common.errors import choose
 from robust_core._common.functions import describe
 from robust_core.comparisons import Floats, Ints, Mask
 from robust_core.simulation.adversary import Attack, Lies, World, run_function
+from robust_core.simulation.rigging import VOTE_ATTACKS
 
 STUFFED_PER_VOTE = 10
 STEALTH_SIGMAS = 2
@@ -237,7 +238,7 @@ _BUILT_IN = (
         uses_alpha=True,
     ),
 )
-ATTACKS = {attack.name: attack for attack in _BUILT_IN}
+ATTACKS = {attack.name: attack for attack in (*_BUILT_IN, *VOTE_ATTACKS)}
 
 AttackLike = str | Attack | Callable[..., Any]
 

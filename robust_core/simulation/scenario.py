@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from robust_core._common.display import notebook_html
+from robust_core._common.wording import counted
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 
 
@@ -25,6 +26,9 @@ class Scenario:
     half: Mask  # the set that a cut attack would take as S
     settings: Mapping[str, Any]
     notes: tuple[str, ...] = ()
+    target: int | None = None  # the item that the attack means to move
+    is_false: Mask | None = None  # after an attack on votes, for each of `data.rows`; cover is not false
+    false_accounts: tuple[str, ...] = ()
 
     @cached_property
     def truth(self) -> pd.Series:
@@ -74,10 +78,14 @@ class Scenario:
         return float(np.abs(softmax(self.data.per_item(scores, "The scores")) - self.weights).sum())
 
     def __repr__(self) -> str:
-        return (
-            f"<Scenario: {self.data.n_items:,} items, {self.data.n_pairs:,} pairs; attack "
-            f"{self.settings['attack']!r} touched {self.rate:.1%}, and {self.item_rates.max():.0%} of one item's>"
-        )
+        if self.is_false is None:
+            did = f"touched {self.rate:.1%}, and {self.item_rates.max():.0%} of one item's"
+        else:
+            did = (
+                f"cast {counted(self.is_false.sum(), 'false vote')} from {counted(len(self.false_accounts), 'account')}"
+            )
+        size = f"{self.data.n_items:,} items, {self.data.n_pairs:,} pairs"
+        return f"<Scenario: {size}; attack {self.settings['attack']!r} {did}>"
 
     def _repr_html_(self) -> str:
         settings = (f"{name} = {f'{v:.4g}' if isinstance(v, float) else v}" for name, v in self.settings.items())

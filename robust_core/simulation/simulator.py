@@ -1,18 +1,22 @@
 """Draw honest data, and let the adversary at it."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from robust_core._common.defaults import SIMULATION
 from robust_core._common.errors import InputError, require_number
-from robust_core.simulation.adversary import Attack, Lies, World
+from robust_core.simulation.adversary import Attack, Corrupted, Lies, World
 from robust_core.simulation.attacks import ATTACKS, AttackLike, as_attack
+from robust_core.simulation.crowd import MAX_VOTES, deal, poll
 from robust_core.simulation.graphs import Edges
 from robust_core.simulation.nature import Fitted, Nature, Streams, borrow, invent
 from robust_core.simulation.scenario import Scenario
 from robust_core.simulation.telling import differing_pairs, tell
+
+MAX_COVER = 50
 
 
 def simulate(
@@ -29,6 +33,12 @@ def simulate(
     skew: float = SIMULATION["skew"],
     target: str | int | None = None,
     truth: Fitted | None = None,
+    votes: int | None = None,
+    voters: int | None = None,
+    drift: float = 0,
+    false_votes: int | None = None,
+    accounts: int | None = None,
+    cover: float = 0,
 ) -> Scenario:
     """Draw a corrupted comparison graph. The defaults are the setting of the paper's section 4.1.
 
@@ -45,7 +55,13 @@ def simulate(
         target: The name of the item to move, for the attacks that move one.
         skew: The best weight over the worst, for `weights="skewed"`.
         truth: A result of `rank`. Its data is the honest data and its weights are the truth, as in
-            section 4.2; `n`, `L`, `graph` and `weights` then play no part.
+            section 4.2; `n`, `L`, `graph`, `weights`, `votes` and `drift` then play no part.
+        votes, voters: The size of the honest log of votes that replaces the `L` comparisons of each pair. There is
+            one if these or `drift` are given, or the attack is on votes: by default 200 votes an item, 25 a voter.
+        drift: The spread of the items' honest change in score, from the log's first day to its last.
+        false_votes, accounts: The budget of an attack on votes. By default it casts 4γ for each vote of an average
+            item, or γ for each vote in the log if it votes on every pair, from as many accounts as suit it.
+        cover: Ordinary votes that its accounts cast on other items, for each false one.
     """
     require_number("alpha", alpha, 0, 1, open_ends=True)
     require_number("gamma", gamma, 0, 0.5)
@@ -53,19 +69,42 @@ def simulate(
     if p is not None:
         require_number("p", p, 0, 1)
     attack = as_attack(attack)
-    if target is not None and not attack.takes_target:
-        takers = ", ".join(name for name, each in ATTACKS.items() if each.takes_target)
-        raise InputError(f"The attack {attack.name!r} takes no target. These do: {takers}.", "parameter", name="target")
+    aim = _given(target=target, false_votes=false_votes, accounts=accounts, cover=cover or None)
+    _check_aim(attack, aim)
+    crowd = _given(votes=votes, voters=voters, drift=drift or None)
     stream = _streams(seed)
 
     if truth is None:
         nature = invent(stream, n, p, L, graph, weights, skew)
         settings = {"n": n, "p": nature.p, "L": L, "graph": graph, "weights": weights, "skew": skew}
+        if crowd or attack.on_votes:
+            nature = poll(stream("crowd"), nature, votes, voters, drift)
+            del settings["L"]
+            settings |= crowd
     else:
         nature = borrow(stream, truth, p)
         settings = {"n": nature.honest.n_items, "p": nature.p}
+        if attack.on_votes and (nature.honest.rows.voter is None or nature.honest.rows.ballot is not None):
+            nature = deal(stream("crowd"), nature, voters)
     settings |= {"alpha": alpha, "gamma": gamma, "attack": attack.name, "seed": seed}
-    return _corrupt(nature, attack, settings if target is None else settings | {"target": target})
+    return _corrupt(nature, attack, settings | aim)
+
+
+def _given(**parameters: Any) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if value is not None}
+
+
+def _check_aim(attack: Attack, aim: dict[str, Any]) -> None:
+    for name, value in aim.items():
+        takes = attrgetter("takes_target" if name == "target" else "on_votes")
+        if not takes(attack):
+            takers = ", ".join(key for key, each in ATTACKS.items() if takes(each))
+            raise InputError(f"The attack {attack.name!r} takes no {name}. These do: {takers}.", "parameter", name=name)
+        if name == "cover":
+            require_number(name, value, 0, MAX_COVER)
+        elif name != "target":
+            require_number(name, value, int(name == "accounts"), MAX_VOTES // 10, whole=True)
+            aim[name] = int(value)
 
 
 def five_items(weights: Sequence[float] = (7, 14, 14, 14, 21), alpha: float = 0.6) -> Scenario:
@@ -91,9 +130,16 @@ def _corrupt(nature: Nature, attack: Attack, settings: dict[str, Any]) -> Scenar
     count = np.full(len(a), np.inf) if honest.exact else nature.wins.sum(axis=0)
     target = honest.find_item(settings["target"]) if "target" in settings else None
     alpha, gamma = settings["alpha"], settings["gamma"]
-    done = attack.run(World(honest, nature.weights, a, b, count, side, alpha, gamma, target, stream("attack")))
+    budget = {name: settings[name] for name in ("false_votes", "accounts", "cover") if name in settings}
+    done = attack.run(
+        World(honest, nature.weights, a, b, count, side, alpha, gamma, target, stream("attack"), **budget)
+    )
     if isinstance(done, Lies):
         data, is_corrupted = tell(nature, done, stream("lies"))
+        done = Corrupted(data, done.side)
     else:
-        data, is_corrupted = done.data, differing_pairs(done.data, honest)
-    return Scenario(data, honest, nature.weights, is_corrupted, done.side, side, settings, nature.notes)
+        is_corrupted = differing_pairs(done.data, honest)
+    if attack.takes_target and done.side is not None:
+        target = int(done.side.argmax())
+    known = settings, nature.notes, target, done.is_false, done.false_accounts
+    return Scenario(done.data, honest, nature.weights, is_corrupted, done.side, side, *known)

@@ -30,7 +30,7 @@ def test_the_slides_example_comes_out_as_printed():
     assert not result.cycles()
 
 
-@pytest.mark.parametrize("attack", ATTACKS)
+@pytest.mark.parametrize("attack", [name for name, attack in ATTACKS.items() if not attack.on_votes])
 def test_a_higher_gamma_only_adds_lies(attack):
     low, high = (rc.simulate(n=30, p=0.5, gamma=gamma, attack=attack, seed=3) for gamma in (0.15, 0.3))
     honest, before, after = reports(low.honest), reports(low.data), reports(high.data)
