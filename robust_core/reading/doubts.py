@@ -3,10 +3,9 @@
 import numpy as np
 
 from robust_core.reading.outcomes import score_lines
-from robust_core.reading.pairs import Roles
 from robust_core.reading.roles import ColumnsNeeded, Positions
 from robust_core.reading.shapes import fold
-from robust_core.reading.table import Table, quote
+from robust_core.reading.table import Roles, Table, quote
 
 
 def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) -> None:

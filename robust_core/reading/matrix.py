@@ -11,6 +11,7 @@ from robust_core.comparisons import Comparisons
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_counts
 from robust_core.reading.pairs import read_pairs
+from robust_core.reading.request import Request
 from robust_core.reading.roles import list_names
 from robust_core.reading.shapes import fold
 from robust_core.reading.table import Column, Table, quote, to_text
@@ -107,7 +108,7 @@ def read_graph(graph: "nx.Graph") -> Comparisons:
     else:
         weights = column("weight", [arc[2].get("weight", 1) for arc in arcs])
         roles = {"winner": tails, "loser": heads, "count": weights}
-    data = read_pairs(roles)
+    data = read_pairs(roles, Request())
     place = pd.Index(nodes).get_indexer(data.names)  # the graph's own nodes, in its own order
     # An arc of weight zero is how a graph records a clean sweep, so it deserves no note.
     notes = [note for note in data.notes[1:] if "count of zero" not in note and "never compared" not in note]

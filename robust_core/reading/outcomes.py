@@ -29,6 +29,7 @@ _CODED = {
         "is not an outcome: expected 1 or yes, 0 or no, or tie",
     ),
     "winner_position": (_SIDES | {"1": 1, "2": 0, "x": 0.5}, "is not an outcome: expected 1, 2 or tie"),
+    "neutral": (_FLAGS | {"neutral": 1, "home": 0}, "does not say whether the ground was neutral: expected yes or no"),
     "tied": (_FLAGS | _words("tie draw", 1), "does not say whether it was a tie: expected yes or no"),
 }
 

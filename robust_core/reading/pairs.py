@@ -1,7 +1,7 @@
 """The shapes in which a row holds two items."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,24 +10,24 @@ import pandas as pd
 
 from robust_core._common.errors import InputError
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.reading.context import read_context
 from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
 from robust_core.reading.outcomes import read_coded, read_result, read_winner
-from robust_core.reading.table import Column, join, quote
-from robust_core.reading.tally import Skips, amount, drop_unused, name_voters, note_on_items, number_items
+from robust_core.reading.request import Request
+from robust_core.reading.table import Column, Roles, join, quote
+from robust_core.reading.tally import Skips, amount, drop_unused, note_on_items, number_items
 
-Roles = Mapping[str, list[Column]]
-
+_EXPORTED = "item_a", "item_b", "wins_a", "wins_b"  # as `to_frame` writes pairs, in no meaningful order
 _SINGLE_VOTES = {"winner", "loser", "item_a", "item_b", "a_won", "b_won", "winner_position", "tied", "result"}
 
 
-def read_pairs(roles: Roles, chosen: Collection[str] = ()) -> Comparisons:
-    """`chosen` holds the roles that the user gave, as opposed to those found from the header."""
+def read_pairs(roles: Roles, request: Request) -> Comparisons:
     if counted := _count_distinct_rows(roles):
         with suppress(InputError):
-            data = _read_rows(counted, chosen)
+            data = _read_rows(counted, request)
             if data.count.sum() == counted["count"][0].cells.sum():
                 return data
-    return _read_rows(roles, chosen)  # only this knows the numbers of rows that are skipped or refused
+    return _read_rows(roles, request)  # only this knows the numbers of rows that are skipped or refused
 
 
 def _count_distinct_rows(roles: Roles) -> Roles | None:
@@ -52,7 +52,7 @@ def _count_distinct_rows(roles: Roles) -> Roles | None:
     return counted
 
 
-def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
+def _read_rows(roles: Roles, request: Request) -> Comparisons:
     sided = "item_a" in roles
     columns_a, columns_b = (roles["item_a"], roles["item_b"]) if sided else (roles["winner"], roles["loser"])
     named, (first, second) = number_items(join(columns_a), join(columns_b))
@@ -63,7 +63,7 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     if "wins_a" in roles:
         wins_first, wins_second, ties = _read_wins(roles, skips)
     else:
-        share = _read_share(roles, named, first, second, chosen)
+        share = _read_share(roles, named, first, second, request.chosen)
         if "tied" in roles:
             share = np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, share)
         skips.add(np.isnan(share), "with no result")
@@ -77,7 +77,8 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
     items, first, second = named, first[rows], second[rows]
     if skips.notes:
         items, (first, second) = drop_unused(named, first, second)
-    voters, voter = name_voters(join(roles["voter"]), rows) if "voter" in roles else ((), None)
+    context = read_context(roles, rows, request.day_first)
+    exported = all(role in roles and roles[role][0].name == role for role in _EXPORTED)
     exact = "p" in roles and "count" not in roles
     data = Comparisons.from_rows(
         items,
@@ -87,9 +88,8 @@ def _read_rows(roles: Roles, chosen: Collection[str]) -> Comparisons:
         wins_second[rows],
         exact=exact,
         ties=ties[rows],
-        voters=voters,
-        voter=voter,
-        sided=sided and "wins_a" not in roles and "p" not in roles,
+        sided=sided and not (exact or exported or "side" in context["unread"]),
+        **context,
     )
     if exact and data.n_pairs < len(first):
         _check_agreement(data, first, second, wins_first[rows])

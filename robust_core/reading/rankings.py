@@ -1,22 +1,24 @@
 """Rankings, from a table or a PrefLib file, expanded into the pairs that they order."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints
+from robust_core.reading.context import read_context
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_numbers
-from robust_core.reading.pairs import Roles, read_copies
+from robust_core.reading.pairs import read_copies
+from robust_core.reading.request import Request
 from robust_core.reading.roles import ColumnsNeeded
-from robust_core.reading.table import Labels, join
+from robust_core.reading.table import Roles, join
 from robust_core.reading.tally import (
     Skips,
     amount,
     drop_unused,
-    name_voters,
     note_on_items,
     nothing_to_compare,
     number_items,
@@ -34,11 +36,11 @@ class Ballots:
     ballot: Ints
     item: Ints
     position: Floats
-    voters: Labels | None = None  # who cast each ballot, where one voter may cast several
+    context: Mapping[str, Any] = field(default_factory=dict)  # from `read_context`, with a row for each ballot
+    notes: tuple[str, ...] = ()
 
 
-def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = ()) -> Comparisons:
-    """`chosen` holds the roles that the user gave, as opposed to those found from the header."""
+def read_rankings(roles: Roles, request: Request) -> Comparisons:
     # Two voters may each have a ballot numbered 1.
     labels = join(roles.get("voter", []) + roles["ballot"])
     items, (item,) = number_items(join(roles["item"]))
@@ -59,23 +61,16 @@ def read_rankings(roles: Roles, unranked_last: bool, chosen: Collection[str] = (
         uneven = np.zeros(len(item), bool)
         uneven[rows] = count[rows] != count[example][ballot]
         roles["count"][0].refuse(uneven, "differs from the count in another row of the same ballot")
-    voters = _voters(roles, example)
-    ballots = Ballots(items, names, count[example], ballot, item[rows], position[rows], voters)
+    context = read_context(roles, example, request.day_first)
+    ballots = Ballots(items, names, count[example], ballot, item[rows], position[rows], context)
     lowest = np.full(len(names), np.inf)
     np.minimum.at(lowest, ballot, ballots.position)
-    if "position" not in chosen and _may_mark_unplaced(lowest):
+    if "position" not in request.chosen and _may_mark_unplaced(lowest):
         raise ColumnsNeeded(
             f"{roles['position'][0].describe((position <= 0) & skips.kept)} may mean unplaced, but would come "
             "first. Empty such cells, or choose this column as position if the lowest is best"
         )
-    return expand(ballots, unranked_last, skips.notes)
-
-
-def _voters(roles: Roles, rows: Ints | Mask | slice) -> Labels | None:
-    if "voter" not in roles:
-        return None
-    voters = join(roles["voter"])
-    return Labels(voters.codes[rows], voters.values)
+    return expand(ballots, request.unranked_last, skips.notes)
 
 
 def _may_mark_unplaced(lowest: Floats) -> bool:
@@ -83,7 +78,7 @@ def _may_mark_unplaced(lowest: Floats) -> bool:
     return bool((lowest <= 0).any() and lowest.any())
 
 
-def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
+def read_wide_rankings(roles: Roles, request: Request) -> Comparisons:
     """A ballot a row, as forms export them: a column for each place, or for each item."""
     columns = roles.get("choices") or roles["ranks"]
     skips = Skips(columns[0].rows)
@@ -109,9 +104,9 @@ def read_wide_rankings(roles: Roles, unranked_last: bool) -> Comparisons:
     item, position = item[rows], position[rows]
     ranked = ~np.isnan(position)
     names = [f"row {row}" for row in np.asarray(skips.rows)[rows].tolist()]
-    voters = _voters(roles, rows)
-    ballots = Ballots(items, names, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], voters)
-    return expand(ballots, unranked_last, skips.notes)
+    context = read_context(roles, rows, request.day_first)
+    ballots = Ballots(items, names, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], context)
+    return expand(ballots, request.unranked_last, skips.notes)
 
 
 def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> Comparisons:
@@ -134,7 +129,9 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
     copies = ballots.copies[cast]
     losses = copies * (position[upper] == position[lower]) / 2
     items, (first, second) = drop_unused(ballots.items, item[upper], item[lower])
-    voters, voter = name_voters(ballots.voters, cast) if ballots.voters else ((), None)
+    context = {key: value[cast] if isinstance(value, np.ndarray) else value for key, value in ballots.context.items()}
+    if "voter" in context:
+        context["voters"], (context["voter"],) = drop_unused(context["voters"], context["voter"])
 
     summary = f"{amount(ballots.copies.sum(), 'ballot')} on {amount(len(items), 'item')}"
     summary += f", giving {amount(copies.sum(), 'comparison')}"
@@ -150,12 +147,11 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
         second,
         copies - losses,
         losses,
-        voters=voters,
-        voter=voter,
         ties=2 * losses,
         ballot=cast,
         copies=ballots.copies,
-        notes=[summary, *notes, *note_on_items(ballots.items, items)],
+        notes=[summary, *notes, *ballots.notes, *note_on_items(ballots.items, items)],
+        **context,
     )
 
 

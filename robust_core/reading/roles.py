@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from robust_core._common.errors import InputError, choose
 from robust_core.reading.shapes import (
+    CONTEXT_WORDS,
     DOUBTFUL,
     OTHER_TIES,
     PARTNERS,
@@ -16,6 +17,7 @@ from robust_core.reading.shapes import (
     Shape,
     fold,
     place_named,
+    precedence,
     spellings,
 )
 from robust_core.reading.table import name_columns, quote, to_text
@@ -64,7 +66,7 @@ def locate(header: Sequence[str], chosen: Mapping[str, list[str]]) -> Positions:
             return header.index(name)
         alike = [at for at, other in enumerate(header) if fold(other) == fold(name)]
         if len(alike) != 1:
-            raise ColumnsNeeded(f"There is no column {quote(name)}. Choose from {list_names(header)}")
+            raise ColumnsNeeded(f"There is no column {quote(name)}. Choose from {list_names(header)}", column=name)
         return alike[0]
 
     return {role: tuple(map(find, names)) for role, names in chosen.items()}
@@ -80,6 +82,8 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
         for role in roles if at not in taken else ():
             offers[role].append(at)
     for role, places in offers.items():  # a name says what its id says, more readably
+        if role in CONTEXT_WORDS:
+            places = sorted(places, key=lambda at: (precedence(role, folded[at]), folded[at].endswith("id")))[:1]
         offers[role] = [at for at in places if not folded[at].endswith("id")] or places
     if any(role not in styles[at] for role in ("item_a", "item_b") for at in given.get(role, ())):
         offers |= {role: [] for role in SIDED_ROLES}  # the user's first item need not be the header's
@@ -92,13 +96,13 @@ def find_readings(header: Sequence[str], given: Positions) -> list[Reading]:
             return [given[role]] if given[role] or role in shape.optional else []
         if role in shape.roles:
             return [(at,) for at in offers[role]]
-        sure = [(at,) for at in offers[role] if folded[at] not in DOUBTFUL]
+        sure: list[tuple[int, ...]] = [(at,) for at in offers[role] if folded[at] not in DOUBTFUL]
         if role == "ties" and (others := tuple(at for at in offers[role] if folded[at] in OTHER_TIES)):
             return [(at, *others) for (at,) in sure if at not in others] or [others]
         if role == "result" and given.keys() >= set(shape.roles):
             return [()]
         if sure or given.keys() >= set(shape.roles):
-            return [*sure[: 1 if role == "voter" else None]] or [()]
+            return sure or [()]
         return [(), *((at,) for at in offers[role])]
 
     def matched(positions: Positions, role: str, partner: str) -> bool:

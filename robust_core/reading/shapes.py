@@ -10,22 +10,24 @@ from itertools import product
 class Shape:
     label: str
     roles: tuple[str, ...]
-    optional: tuple[str, ...] = ("voter", "count")
+    optional: tuple[str, ...] = ("voter", "count", "time", "category")
 
 
 _ITEMS = ("item_a", "item_b")
-_VOTE = ("voter", "count", "tied")
+_CONTEXT = ("time", "category", "neutral")
+_MATCH = ("voter", "count", *_CONTEXT)
+_VOTE = (*_MATCH, "tied")
 SHAPES = {
     "winner_loser": Shape(
-        "A winner and a loser", ("winner", "loser"), (*_VOTE, "result", "winner_score", "loser_score")
+        "A winner and a loser", ("winner", "loser"), (*Shape.optional, "tied", "result", "winner_score", "loser_score")
     ),
     "outcome": Shape("Two items and the winner", (*_ITEMS, "winner"), _VOTE),
     "a_won": Shape("Two items, and whether the first won", (*_ITEMS, "a_won"), _VOTE),
     "b_won": Shape("Two items, and whether the second won", (*_ITEMS, "b_won"), _VOTE),
-    "winner_position": Shape("Two items, and the winner as 1 or 2", (*_ITEMS, "winner_position")),
-    "scores": Shape("Two items and their scores", (*_ITEMS, "score_a", "score_b")),
-    "wins": Shape("Two items and their wins", (*_ITEMS, "wins_a", "wins_b"), ("voter", "ties")),
-    "probabilities": Shape("Two items and a probability", (*_ITEMS, "p"), ("count",)),
+    "winner_position": Shape("Two items, and the winner as 1 or 2", (*_ITEMS, "winner_position"), _MATCH),
+    "scores": Shape("Two items and their scores", (*_ITEMS, "score_a", "score_b"), _MATCH),
+    "wins": Shape("Two items and their wins", (*_ITEMS, "wins_a", "wins_b"), ("voter", "ties", *_CONTEXT)),
+    "probabilities": Shape("Two items and a probability", (*_ITEMS, "p"), ("count", *_CONTEXT)),
     "rankings": Shape("Rankings, an item a row", ("ballot", "position", "item")),
     "choices": Shape("Rankings, a column for each place", ("choices",)),
     "ranks": Shape("Rankings, a column for each item", ("ranks",)),
@@ -56,10 +58,14 @@ ROLES = {
     "ranks": "Columns of positions (lowest is best)",
     "voter": "Voter",
     "count": "Times the row occurred",
+    "time": "Date or time",
+    "category": "Category",
+    "neutral": "Whether the ground was neutral",
 }
 
 # Several columns may spell a name together, count ties of several kinds, or make up a ranking.
 SPANNING_ROLES = {"winner", "loser", "item_a", "item_b", "item", "ballot", "voter", "ties", "choices", "ranks"}
+SPANNING_ROLES |= {"category"}
 # Roles whose meaning turns on which item is the first.
 SIDED_ROLES = {"a_won", "b_won", "winner_position", "score_a", "score_b", "wins_a", "wins_b", "p"}
 PARTNERS = {"winner": "loser", "item_a": "item_b", "score_a": "score_b", "wins_a": "wins_b"}
@@ -73,7 +79,16 @@ SIDES = [
     ("white", "black"),
 ]
 _THINGS = "item model team player condition option candidate alternative system stimulus image driver"
-_VOTERS = "voter worker judge observer user rater annotator participant respondent"
+# These roles never change a ranking, so the likeliest column is taken without asking: the earliest word wins.
+CONTEXT_WORDS = {
+    "voter": "voter worker judge observer user rater annotator participant respondent performer assessor evaluator "
+    "reviewer labeler labeller grader panelist subject session",
+    "time": "date datetime timestamp tstamp matchdate gamedate tourneydate eventdate racedate utcdate dateutc "
+    "createdat created submittedat playedat votedat startedat startdate starttime completiontime time year",
+    "category": "category tournament competition league division div discipline surface scene topic genre domain "
+    "subset dataset language",
+    "neutral": "neutral isneutral neutralsite neutralvenue neutralground neutralfield neutrallocation",
+}
 _OUTCOMES = "outcome result label choice chosen selected preferred preference vote"
 
 
@@ -113,6 +128,11 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def precedence(role: str, folded: str) -> int:
+    words = CONTEXT_WORDS[role].split()
+    return words.index(folded if folded in words else folded.removesuffix("name").removesuffix("id"))
+
+
 @cache
 def spellings() -> dict[str, dict[str, object]]:
     """Folded header -> role -> style. Partner roles are filled only by columns of one style."""
@@ -144,7 +164,8 @@ def spellings() -> dict[str, dict[str, object]]:
     add("ballot", "ballot race heat contest event", named)
     add("position", "position pos place rank ranking finish")
     add("item", f"{_THINGS} name", named)
-    add("voter", _VOTERS, named)
+    for role, words in CONTEXT_WORDS.items():
+        add(role, words, named if role in ("voter", "category") else ("",))
     add("count", " ".join(["count counts frequency freq times votes wins", *_counts_of("vote win"), *_DOUBTFUL_COUNTS]))
     stems = ["{}", *either_order(f"{_THINGS} name")]
     add_sided(_ITEMS, [stem + ending for stem in stems for ending in named])

@@ -1,13 +1,11 @@
 """From a path or a file object to a table. The content decides the container, whatever the name says."""
 
-import codecs
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
-
-from bs4 import UnicodeDammit
 
 from robust_core._common.errors import InputError
 from robust_core.reading.delimited import delimited_table
@@ -16,26 +14,34 @@ from robust_core.reading.packed import BLOCK, gunzip, parquet_table
 from robust_core.reading.preflib import is_preflib, read_preflib
 from robust_core.reading.rankings import Ballots
 from robust_core.reading.records import is_json, json_frame
+from robust_core.reading.request import Request
 from robust_core.reading.table import Table, frame_table
+from robust_core.reading.text import to_utf8
 
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
-
-def open_file(source: object, chosen: Mapping[str, list[str]]) -> Table | Ballots:
+def open_file(source: object, request: Request) -> Table | Ballots:
     content = _read_bytes(source)
+    if isinstance(source, io.TextIOBase):
+        request = replace(request, encoding=None)  # whoever opened it has decoded it
     if content.startswith(b"\x1f\x8b"):
         content = gunzip(content)
-    if content.startswith(b"PAR1"):
-        return parquet_table(content)
     if content.startswith(b"PK\x03\x04"):
         from robust_core.reading.workbook import workbook_table
 
-        return workbook_table(content, chosen)
-    if content in _EMPTY or (content := _to_utf8(content)).isspace():
-        raise InputError("There is nothing to compare: the file is empty.")
+        return workbook_table(content, request)
+    if request.sheet is not None:
+        raise InputError("This file is not a workbook, so it has no sheets to choose.", "parameter", name="sheet")
+    if content.startswith(b"PAR1"):
+        return parquet_table(content)
+    content, notes = to_utf8(content, request.encoding)
+    if not content or content.isspace():
+        raise InputError("There is nothing to compare: the file is empty.", "empty")
+    opened: Table | Ballots
     if is_preflib(content):
-        return read_preflib(content)
-    return frame_table(json_frame(content)) if is_json(content) else delimited_table(content, chosen)
+        opened = read_preflib(content)
+    else:
+        opened = frame_table(json_frame(content)) if is_json(content) else delimited_table(content, request.chosen)
+    return replace(opened, notes=opened.notes + notes)
 
 
 def _read_bytes(source: Any) -> bytes:
@@ -72,11 +78,3 @@ def _read_stream(stream: IO[Any]) -> bytes:
 
     measure(copy(), "bytes")
     return content.getvalue()
-
-
-def _to_utf8(content: bytes) -> bytes:
-    # A byte-order mark comes first. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
-    if "\0" in text:
-        raise InputError("The file holds NUL bytes and is not xlsx or Parquet. Save it as CSV in UTF-8.")
-    return text.removesuffix("\x1a").encode()  # the end-of-file mark that Windows' copy appends

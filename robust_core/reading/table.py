@@ -1,7 +1,7 @@
 """What every container becomes: a header, and columns that are read on demand."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -45,17 +45,26 @@ class Column:
         self._labels = self._labels or _label(self)
         return self._labels
 
-    def take(self, places: Ints) -> "Column":
+    def take(self, places: Ints | Mask | slice) -> "Column":
+        if isinstance(places, slice):
+            return self  # only ever all of it
         return replace(self, cells=self.cells.iloc[places], rows=np.asarray(self.rows)[places])
 
-    def describe(self, faulty: Mask) -> str:
+    def locate(self, faulty: Mask) -> dict[str, Any]:
         """Where the first faulty cell is, and what it holds."""
         at = int(np.argmax(faulty))
-        return f"Row {self.rows[at]}, column {quote(self.name)}: {quote(to_text(self.cells.iloc[at]))}"
+        return {"row": int(self.rows[at]), "column": self.name, "value": to_text(self.cells.iloc[at])}
 
-    def refuse(self, faulty: Mask, complaint: str) -> None:
+    def describe(self, faulty: Mask) -> str:
+        cell = self.locate(faulty)
+        return f"Row {cell['row']}, column {quote(self.name)}: {quote(cell['value'])}"
+
+    def refuse(self, faulty: Mask, complaint: str, kind: str = "cell") -> None:
         if faulty.any():
-            raise InputError(f"{self.describe(faulty)} {complaint}.")
+            raise InputError(f"{self.describe(faulty)} {complaint}.", kind, **self.locate(faulty))
+
+
+Roles = Mapping[str, list[Column]]
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,7 @@ class Table:
     read: Callable[[Sequence[int], int | None], list[Column]]  # these columns, down to so many rows
     guessed_header: bool = False  # whether the header may really be the first row of data
     notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # all those of its workbook
 
 
 def frame_table(frame: pd.DataFrame) -> Table:

@@ -11,8 +11,6 @@ from robust_core.reading.limits import check_limit
 from robust_core.reading.roles import list_names
 from robust_core.reading.table import Labels
 
-NO_VOTER = "(no name)"
-
 
 class Skips:
     """The rows that are left out, each for the first reason that applies."""
@@ -58,11 +56,6 @@ def drop_unused(names: Sequence[str], *indices: Ints) -> tuple[list[str], list[I
         used[index] = True
     place = np.cumsum(used) - 1
     return [names[at] for at in np.flatnonzero(used).tolist()], [place[index] for index in indices]
-
-
-def name_voters(labels: Labels, rows: Mask | Ints | slice) -> tuple[list[str], Ints]:
-    voters, (voter,) = drop_unused(labels.values, labels.codes[rows])
-    return [name or NO_VOTER for name in voters], voter
 
 
 def note_on_items(named: Sequence[str], items: Sequence[str]) -> list[str]:

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from zipfile import ZipFile
 
-from python_calamine import CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from robust_core._common.errors import InputError
+from robust_core._common.wording import Note
 from robust_core.reading.delimited import delimited_table
 from robust_core.reading.limits import check_limit
 from robust_core.reading.packed import BLOCK, refusing_damage
+from robust_core.reading.request import Request
 from robust_core.reading.roles import is_header, list_names
 from robust_core.reading.table import Table, quote, to_text
 
@@ -21,19 +23,32 @@ _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,18})["'][^<>]*+(?<!/
 _SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]*+>\s*+<(?:\w+:)?v>(\d{1,18})<""")
 
 
-def workbook_table(content: bytes, chosen: Mapping[str, list[str]]) -> Table:
+def workbook_table(content: bytes, request: Request) -> Table:
+    """The sheet asked for, or else the one visible sheet that holds comparisons."""
     with refusing_damage("xlsx"):
         _measure(ZipFile(io.BytesIO(content)))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in workbook.sheet_names)
-        tables = {sheet.name: table for sheet in sheets if (table := _sheet_table(sheet, chosen))}
-    known = [name for name, table in tables.items() if is_header(table.header, chosen)] or list(tables)
-    if len(known) != 1:
-        found = f"tables on several sheets ({list_names(known)})" if known else "no table"
-        raise InputError(f"The workbook has {found}. Save the comparisons as a file with one sheet.")
-    table = tables[known[0]]
-    notes = (f"Read only the sheet {quote(known[0])}.",) if len(tables) > 1 else ()
-    return replace(table, notes=notes + table.notes)
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        if request.sheet is None:
+            wanted = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        elif not (wanted := [name for name in names if to_text(name).lower() == to_text(request.sheet).lower()]):
+            raise _ask_for_sheet(f"There is no sheet {quote(str(request.sheet))}", names)
+        loaded = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
+        tables = {sheet.name: table for sheet in loaded if (table := _sheet_table(sheet, request.chosen))}
+    known = [name for name, table in tables.items() if is_header(table.header, request.chosen)] or list(tables)
+    if len(known) > 1:
+        raise _ask_for_sheet("The workbook has tables on several sheets", names)
+    if not known:
+        empty = f"There is no table on {list_names(wanted) or 'a visible sheet'}"
+        raise _ask_for_sheet(empty, names) if len(wanted) < len(names) else InputError(f"{empty}.", "empty")
+    note = Note(f"Read only the sheet {quote(known[0])}, of {len(names)}.", "sheet", sheet=known[0], sheets=names)
+    return replace(tables[known[0]], notes=(note,) * (len(names) > 1) + tables[known[0]].notes, sheets=names)
+
+
+def _ask_for_sheet(cause: str, names: tuple[str, ...]) -> InputError:
+    how = "sheet= in Python, --sheet in the command, the picker in the app"
+    return InputError(f"{cause}. Choose one of {list_names(names)} ({how}).", "sheet", sheets=names)
 
 
 def _sheet_table(sheet: CalamineSheet, chosen: Mapping[str, list[str]]) -> Table | None:
