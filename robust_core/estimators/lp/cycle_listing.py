@@ -51,7 +51,7 @@ def cycles_through(search: CycleSearch, names: Sequence[str], pair: int) -> list
 
 
 def _describe(search: CycleSearch, names: Sequence[str], found: list[Ints]) -> list[Cycle]:
-    """Distinct cycles, the furthest past their tolerance first."""
+    """Distinct cycles: the inconsistent ones first, each kind by falling product."""
     test, arcs, cycles = search.test, search.arcs, {}
     for walk in (walk for block in found for walk in block.T):
         pairs, sign, items = arcs.pair[walk], arcs.sign[walk], arcs.tail[walk]
@@ -63,4 +63,4 @@ def _describe(search: CycleSearch, names: Sequence[str], found: list[Ints]) -> l
         *odds, product, tolerance = np.where(logs > 700, np.inf, np.exp(logs.clip(max=700))).tolist()
         route = tuple(names[item] for item in items)
         cycles[frozenset(pairs.tolist())] = Cycle(route, tuple(pairs.tolist()), tuple(odds), product, tolerance)
-    return sorted(cycles.values(), key=lambda cycle: (-cycle.product / cycle.tolerance, len(cycle.items)))
+    return sorted(cycles.values(), key=lambda cycle: (not cycle.inconsistent, -cycle.product, len(cycle.items)))

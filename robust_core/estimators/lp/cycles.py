@@ -18,6 +18,11 @@ ROUNDING = 1e-9
 MISFIT_SIGMAS = 2.5
 
 
+def counted_log_odds(sample: Sample) -> Floats:
+    """Wins over losses, as a reader would compute them. A side with no wins is given half of one."""
+    return np.log(np.where(sample.wins > 0, sample.wins, 0.5) / np.where(sample.losses > 0, sample.losses, 0.5))
+
+
 @dataclass(frozen=True, eq=False)
 class CycleTest:
     """A cycle is inconsistent when the sum of its pairs' log-odds intervals excludes 0."""
@@ -38,14 +43,15 @@ class CycleTest:
             bound = logit(betaincinv(np.maximum(wins, 1e-9), losses + 1, tail))
             reach = np.append(y, -y) - bound
         below, above = np.hypot(np.where(wins > 0, reach, np.inf), MISFIT_SIGMAS * misfit).reshape(2, -1)
-        return cls(sample.graph, y, y - below, y + above, np.zeros(max_length + 1))
+        return cls(sample.graph, counted_log_odds(sample), y - below, y + above, np.zeros(max_length + 1))
 
     @classmethod
     def as_printed(cls, sample: Sample, max_length: int, epsilon: float) -> "CycleTest":
         """The paper's Definition 3. Where its lower bound is not positive, it can rule nothing out."""
         room = 1 - (2 * np.arange(max_length + 1) - 1) * epsilon
         slack = np.where(room > 0, np.log1p(epsilon) - np.log(np.maximum(room, 1e-300)), np.inf)
-        return cls(sample.graph, sample.log_odds, sample.log_odds, sample.log_odds, slack)
+        y = counted_log_odds(sample)
+        return cls(sample.graph, y, y, y, slack)
 
     @property
     def max_length(self) -> int:

@@ -3,12 +3,17 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import robust_core as rc
 from robust_core import cli
+from robust_core.estimators import METHODS
+from robust_core.simulation import ATTACKS
 from tests.helpers import AWKWARD_NAMES, awkward_votes
 
 
@@ -27,6 +32,12 @@ def run(monkeypatch, capsys, tmp_path):
         return 0, *capsys.readouterr()
 
     return run
+
+
+def frame(outcome):
+    code, out, err = outcome
+    assert code == 0, err
+    return pd.read_csv(io.StringIO(out))
 
 
 def test_results_go_to_standard_output_and_notes_to_standard_error(run):
@@ -87,6 +98,12 @@ def test_a_sweep_prints_a_row_for_each_run(run):
         "rank votes.csv --report no/such/folder.html",
         "simulate --n many",
         "sweep --gamma 2 --trials 1",
+        "sweep --option budget=0.5",
+        "sweep --option lp.nothing=1",
+        "rank votes.csv --since 2020",
+        "rank votes.csv --plugin votes.csv",
+        pytest.param(f"rank {'x' * 300}", id="long input name"),
+        pytest.param(f"rank votes.csv --report {'x' * 300}", id="long output name"),
         "shuffle",
     ],
 )
@@ -103,3 +120,68 @@ def test_the_command_starts_without_the_heavy_libraries():
 def test_the_irish_candidates_are_printed_by_name(run, public_data):
     code, out, _ = run("rank", public_data / "irish_dublin_north.soi", "--method", "lp")
     assert code == 0 and len(out.splitlines()) == 13 and "Trevor Sargent G.P." in out
+
+
+def test_rows_can_be_selected_by_time_and_category(run):
+    rows = ["A,B,2020-05-01,cup"] * 3 + ["B,A,2021-05-01,cup", "C,A,2021-06-01,league", "D,A,2022-01-01,cup"]
+    Path("dated.csv").write_text("\n".join(["winner,loser,date,category", *rows]))
+
+    def order(*flags):
+        return "".join(frame(run("rank", "dated.csv", "--format", "csv", *flags))["item"])
+
+    assert order("--until", "2020") == "AB"
+    assert order("--since", "2021", "--until", "2021-05") == "BA"
+    assert order("--category", "league") == "CA"
+
+
+def test_one_huge_name_does_not_pad_every_row(run):
+    names = ["x" * 100_000, *map("item{}".format, range(199))]
+    pd.DataFrame({"winner": names, "loser": names[1:] + names[:1]}).to_csv("huge.csv", index=False)
+    code, out, err = run("rank", "huge.csv", "--audit")
+    assert code == 0 and len(out) < 50_000 and len(err) < 20_000 and "xx…" in out and "item198" in out
+
+
+PLUGIN = """
+import numpy as np
+
+def _net(data):
+    lead = data.wins_a - data.wins_b
+    return np.bincount(data.a, lead, data.n_items) - np.bincount(data.b, lead, data.n_items)
+
+def backwards(data, strength=1):
+    return -strength * np.sign(_net(data))
+
+def mirror(honest, truth, gamma, rng):
+    return honest.to_frame().rename(columns={"wins_a": "wins_b", "wins_b": "wins_a"})
+"""
+
+
+@pytest.fixture
+def plugin(run):
+    """The flags that load a plug-in. The registries forget it afterwards."""
+    Path("mine.py").write_text(PLUGIN)
+    with patch.dict(METHODS), patch.dict(ATTACKS):
+        yield "--plugin", "mine.py"
+
+
+def test_a_plugins_method_ranks(run, plugin):
+    table = frame(run("rank", "votes.csv", "--method", "backwards", "--option", "strength=2", "--format=csv", *plugin))
+    assert dict(zip(table["item"], table.score, strict=True)) == {"B": 2, "A": -2}
+
+
+def test_a_plugins_attack_simulates(run, plugin):
+    honest = frame(run("simulate", "--n", 8, "--gamma", 0))
+    assert list(frame(run("simulate", "--n", 8, "--attack", "mirror", *plugin)).wins_a) == list(honest.wins_b)
+
+
+def test_a_plugin_and_its_options_are_swept_in_the_workers(run, plugin):
+    flags = "--n 10 --trials 3 --attack mirror --methods hmm,backwards --option backwards.strength=-1,1"
+    agreement = frame(run("sweep", *flags.split(), *plugin)).groupby(["method", "strength"]).rank_agreement
+    assert agreement.count().tolist() == [3] * 4
+    assert np.sign(agreement.mean()).tolist() == [-1, 1, -1, -1]
+
+
+@pytest.mark.parametrize("arguments", ["rank votes.csv --report mine.py", "simulate --truth ./mine.py"])
+def test_a_plugin_is_an_input(run, plugin, arguments):
+    assert run(*arguments.split(), *plugin)[0] == 2
+    assert Path("mine.py").read_text() == PLUGIN
