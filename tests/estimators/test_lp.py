@@ -90,8 +90,8 @@ def test_listed_cycles_are_real_and_worst_first():
         steps = list(zip(cycle.items, cycle.items[1:] + cycle.items[:1], strict=True))
         assert cycle.product == pytest.approx(math.prod(p[a, b] / p[b, a] for a, b in steps))
         assert cycle.inconsistent == (cycle.product > 1.001)
-    excess = [cycle.product / cycle.tolerance for cycle in listed]
-    assert excess == sorted(excess, reverse=True) and excess[-1] > 1
+    products = [cycle.product for cycle in listed]
+    assert products == sorted(products, reverse=True) and all(cycle.inconsistent for cycle in listed)
     assert all(listed[0].pairs[0] in cycle.pairs for cycle in through)
 
 
