@@ -5,7 +5,7 @@ import streamlit as st
 
 import robust_core as rc
 from pages.widgets import custom_sweep, setting, sources, sweeping
-from pages.widgets.address import Address, one_of
+from pages.widgets.address import HOME, Address, one_of, open_page
 from pages.widgets.frame import chart, explain
 from pages.widgets.work import working
 from robust_core import views
@@ -84,7 +84,7 @@ def open_trial(row: pd.Series) -> None:
     settings = {name: row[name] for name in [*PARAMETERS, "seed"] if name in row}
     shown = {"shown": method} if method in METHODS else {}
     data = address["data"] if design.needs_data else setting.SIMULATED
-    st.switch_page(setting.PLAYGROUND, query_params=setting.playground_query(**settings, **shown, data=data))
+    open_page(HOME, setting.playground_query(**settings, **shown, data=data))
 
 
 @st.fragment(run_every=REFRESH_SECONDS if was_running else None)

@@ -1,15 +1,28 @@
-"""A page's state, kept in its address. A link lists every value, so it survives a change of defaults."""
+"""A page's state, kept in its address. A link lists every value, so it survives a change of defaults.
+
+The address is the state, and the session only a copy. It is read on arrival, on Back and Forward, and when the server
+comes back. Each move of the visitor's adds one entry to the history, and nothing else adds any. Streamlit would file
+a query that is written on arrival under the page just left, so address.js fills in an arrival's address.
+"""
 
 import math
+import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from robust_core._common.wording import number
 
 FORMAT_VERSION = "1"
 AUTO = "auto"
+HOME = "playground"  # the page with no path
+LARGEST_WHOLE = 2**53
+
+_browser_half = st.components.v2.component("address", js=Path(__file__).with_suffix(".js").read_text("utf-8"))
 
 
 class Field(NamedTuple):
@@ -25,11 +38,11 @@ def ranged(default: Any, low: float, high: float, *, whole: bool = False) -> Fie
         if text == default == AUTO:
             return AUTO
         value = float(text)
-        if not low <= value <= high or (whole and math.isfinite(value) and value % 1):
+        if not low <= value <= high or (whole and math.isfinite(value) and (value % 1 or value > LARGEST_WHOLE)):
             raise ValueError
         return int(value) if whole and math.isfinite(value) else value
 
-    return Field(default, parse, (low, high))
+    return Field(parse(str(default)), parse, (low, high))
 
 
 def one_of(default: Any, options: Collection[Any]) -> Field:
@@ -48,58 +61,97 @@ def query(values: Mapping[str, Any]) -> dict[str, str]:
     return {"v": FORMAT_VERSION} | {name: str(value) for name, value in values.items()}
 
 
+def _tell_browser(key: str, page: str, **data: Any) -> None:
+    _browser_half(key=f"{key}_{page}", data={"path": "" if page == HOME else page} | data)
+
+
+def open_page(page: str, link: Mapping[str, str]) -> None:
+    """In place of `st.switch_page`, which writes the next page's query over this page's entry in the history."""
+    _tell_browser("unseen_open", page, query=link, open=True)
+
+
 class Address:
-    """Values that live in the address, last for the visit, and are edited by the widgets made here."""
+    """The values of the page whose path is `page`, and the widgets that edit them. Make it once, at the top."""
 
     def __init__(self, page: str, fields: Mapping[str, Field]) -> None:
-        self._page, self._fields = page, fields
+        self._page, self._fields, state, run = page, fields, st.session_state, get_script_run_ctx()
         self.defaults = {name: field.default for name, field in fields.items()}
-        self.values: dict[str, Any] = st.session_state.setdefault(page, dict(self.defaults))
-        given = st.query_params.to_dict()
-        if given and given != query(self.values) and not st.session_state.get("edited"):
-            self._read(given)
-        st.session_state.edited = False
-        if given != query(self.values):
-            st.query_params.from_dict(query(self.values))
+        self.values: dict[str, Any] = state.setdefault(page, dict(self.defaults))
+        self._owed: dict[str, int] = state.setdefault("owed", {})  # for each widget, how often to send it its value
+        self._travelled = bool(run and run.is_history_navigation)
+        if self._travelled or state.get("arrival", {}).get("page") != page:
+            # Other reruns carry whatever query the browser had last heard of, which may be out of date.
+            given = st.query_params.to_dict()
+            state.link_warnings = self._read(given) if given else []  # the menu returns to the page as it was left
+            state.arrival = {"page": page, "given": given, "query": query(self.values)}
+        _tell_browser("unseen", **state.arrival)
+        with st.container(key="link_warnings_place"):
+            for warning in state.link_warnings:
+                st.warning(warning)
 
-    def _read(self, given: Mapping[str, str]) -> None:
-        self.values.update(self.defaults)
-        unusable = []
-        for name in self._fields.keys() & given:
-            try:
-                self.values[name] = self._fields[name].parse(given[name])
-            except ValueError:
-                unusable.append(name)
+    def _read(self, given: Mapping[str, str]) -> list[str]:
+        usable, warnings = self.parse(given), []
+        self.values.update(self.defaults | usable)
         if given.get("v", FORMAT_VERSION) != FORMAT_VERSION:
-            st.warning("This link comes from a newer release, and may not show what its author saw.")
-        if unusable:
-            st.warning(f"The link has no usable value for {', '.join(sorted(unusable))}, so the default is shown.")
+            warnings.append("This link comes from a newer release, and may not show what its author saw.")
+        if unusable := sorted((self._fields.keys() & given) - usable.keys()):
+            warnings.append(f"The link has no usable value for {', '.join(unusable)}, so the default is shown.")
+        return warnings
+
+    def parse(self, texts: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of these values that a link could hold, as a link would give them."""
+        usable = {}
+        for name in self._fields.keys() & texts:
+            with suppress(ValueError):
+                usable[name] = self._fields[name].parse(str(texts[name]))
+        return usable
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
     def update(self, **values: Any) -> None:
-        """Change values, from a callback or just before a rerun."""
-        self.values.update(values)
-        st.session_state.edited = True
+        """Make a visitor's move, from a callback or as the page runs. Unusable values are ignored."""
+        before = dict(self.values)
+        self.values.update(self.parse(values))
+        if self.values != before:
+            st.session_state.link_warnings = []
+            st.query_params.from_dict(query(self.values))
 
-    def widget(self, make: Callable[..., Any], name: str, label: str, *arguments: Any, **options: Any) -> Any:
-        key = f"{self._page}_{name}"
-        if key in st.session_state and st.session_state[key] != self[name]:
-            st.session_state[key] = self[name]
-        # A value set in the state is sent once, and a quick rerun loses it. So it is the widget's default too.
-        if make == st.selectbox:
-            options["index"] = arguments[0].index(self[name])
+    def widget(
+        self,
+        make: Callable[..., Any],
+        name: str,
+        label: str,
+        *arguments: Any,
+        resets: Iterable[str] = (),
+        **options: Any,
+    ) -> Any:
+        """Draw `make` for one value. A move also returns the values named in `resets` to their defaults."""
+        key, value, state = f"{self._page}_{name}", self[name], st.session_state
+        if "format_func" in options:
+            # The browser names a choice by its text, so other texts make another widget.
+            key += f"_{zlib.crc32(repr([*map(options['format_func'], arguments[0])]).encode())}"
+        if make in (st.selectbox, st.radio):
+            choices = list(arguments[0])
+            options["index"] = choices.index(value) if value in choices else 0
+            value = choices[options["index"]]
         else:
-            options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = self[name]
-        make(
-            label,
-            *arguments,
-            key=key,
-            on_change=lambda: self.update(**{name: st.session_state[key]}),
-            **options,
-        )
-        return self[name]
+            options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = value
+
+        def move(to: Any) -> None:
+            self.update(**{other: self.defaults[other] for other in resets}, **{name: to})
+
+        unheard = key not in self._owed and not self._travelled
+        if not unheard and (self._travelled or key not in state or state[key] != value):
+            self._owed[key] = 2  # a quick rerun drops what the run before it had yet to send
+        if self._owed.setdefault(key, 0):
+            state[key] = value
+            self._owed[key] -= 1
+        shown = make(label, *arguments, key=key, on_change=lambda: move(state[key]), **options)
+        if unheard and shown != value:  # moved before a restarted server had any callback for it
+            move(shown)
+            st.rerun()
+        return value
 
     def slider(self, name: str, label: str, step: float = 1, **options: Any) -> Any:
         return self.widget(st.slider, name, label, *self._fields[name].options, step=step, format="%g", **options)
@@ -114,6 +166,7 @@ class Address:
         return self.widget(st.select_slider, name, label, stops, format_func=texts.get, **options)
 
     def pick(self, name: str, label: str, texts: Mapping[Any, str], **options: Any) -> Any:
+        """While the address names none of `texts`, the first is chosen."""
         return self.widget(st.selectbox, name, label, list(texts), format_func=texts.get, **options)
 
     def buttons(self, name: str, label: str, texts: Mapping[Any, str], **options: Any) -> Any:

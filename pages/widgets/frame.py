@@ -21,6 +21,8 @@ STYLE = """<style>
 [data-testid="stSidebarUserContent"] { padding-bottom: 1rem; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
 [data-testid="stMainBlockContainer"] h1 { font-size: 1.7rem; padding: 0 0 0.5rem; }
+[class*="st-key-unseen"] { display: none; }
+.rr-waking :is(.stButton, .stDownloadButton, .stFileUploader) { pointer-events: none; opacity: 0.5; }
 [data-stale="true"] { opacity: 1 !important; }
 [data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; margin-left: 0.25rem; font-size: 0.9rem; }
 [data-testid="stExpandSidebarButton"] { width: auto; }
@@ -45,7 +47,7 @@ LESSONS = [
     Lesson("cycles", "Cycles as evidence"),
     Lesson("algorithm", "Algorithm 1, step by step"),
     Lesson("cut_majority", "A majority across every cut"),
-    Lesson("one_quarter", "The threshold at one quarter"),
+    Lesson("one_quarter", "How many lies are too many?"),
     Lesson("defences", "Where each defence fails"),
 ]
 

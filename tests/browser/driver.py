@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 
 COMMAND = [sys.executable, "-c", "from robust_core.cli import main; main()", "app"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]:not(:has([aria-busy=true]))"
+CONNECTED = "[data-testid=stApp][data-test-connection-state=CONNECTED]"
 NETWORK = "document.querySelector('.rr-graph').network"
 
 
@@ -22,25 +23,41 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
 
 
+class Server:
+    """The app on a free port, which it keeps through a restart."""
+
+    def __init__(self, command=COMMAND, **options):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.url, self._options = f"http://127.0.0.1:{port}", options
+        self._command = [*command, f"--server.port={port}", "--server.headless=true"]
+
+    def __enter__(self):
+        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL, **self._options)
+        while self.process.poll() is None:
+            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health"):
+                return self
+            time.sleep(0.1)
+        raise RuntimeError("The server did not start.")
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(60)
+
+    def restart(self, page):
+        """Returns as soon as the open page has found the new server."""
+        self.__exit__()
+        page.wait_for_selector(CONNECTED, state="detached")
+        self.__enter__()
+        page.wait_for_selector(CONNECTED)
+
+
 @contextmanager
 def serve(command=COMMAND, **options):
     """Yields the server's address and process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
-    process = subprocess.Popen(
-        [*command, f"--server.port={port}", "--server.headless=true"], stdout=subprocess.DEVNULL, **options
-    )
-    try:
-        for _ in range(600):
-            with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health"):
-                break
-            time.sleep(0.1)
-        yield url, process
-    finally:
-        process.terminate()
-        process.wait(60)
+    with Server(command, **options) as server:
+        yield server.url, server.process
 
 
 def settle(page):
@@ -95,4 +112,9 @@ def click_graph(page, *items):
         list(items),
     )
     page.locator(".rr-canvas canvas").click(position=spot)
+    settle(page)
+
+
+def open_from_menu(page, name):
+    page.get_by_test_id("stHeader").get_by_role("link", name=name).first.click()
     settle(page)
