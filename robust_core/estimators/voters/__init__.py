@@ -1,0 +1,5 @@
+"""How far each account's votes count, where the data names its voters."""
+
+from robust_core.estimators.voters.weighing import Bloc, Weighing, weigh_voters
+
+__all__ = ["Bloc", "Weighing", "weigh_voters"]

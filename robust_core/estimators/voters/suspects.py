@@ -1,0 +1,115 @@
+"""Cheap searches for the sides that deserve a trial. They propose, and never condemn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from robust_core.comparisons import Floats, Ints, Mask, sum_by
+from robust_core.estimators.voters.partisans import as_partisan
+from robust_core.estimators.voters.records import Log, Records, Repeats
+
+TASTE = 0.5  # the least spread of honest tastes for an item, in log-odds
+NEARLY_ALL = 0.7  # a record less one-sided than this is no sign of a partisan
+SHARES = 0.003, 0.03, 0.3  # of partisans
+BUSY = 12  # votes; fewer cannot show an agenda of several items
+STEPS = 10
+
+
+class Screen:
+    """Weighs every item's repeated votes at once, at the crowd's scores and with focus counted as evidence."""
+
+    def __init__(self, log: Log, repeats: Repeats) -> None:
+        records, n = log.records(*repeats[:4]), log.data.n_items
+        self.taste = _taste(log, records, repeats.item)
+        loud = np.flatnonzero(records.counts.max(axis=0) >= NEARLY_ALL * records.size)
+        records, item = records.take(loud), repeats.item[loud]
+        kind = records.counts.argmax(axis=0)
+        met = log.graph.total(log.data.rows.total(log.say * log.data.rows.count, log.data.n_pairs))
+        ratio = as_partisan(records.counts, kind, log.tie_rate) + log.focus(records, (2 * met / met.sum())[item])
+        ratio -= sum(counts.log_chance() for counts in log.honest(records, self.taste))
+        self._gains = [np.log1p(share / (1 - share) * np.exp(ratio.clip(max=500))) for share in SHARES]
+        self._voter, self._slot = records.voter, 3 * item + kind
+        self._records = np.bincount(repeats.item, minlength=n).repeat(3)
+
+    def gains(self, believed: Floats) -> Floats:
+        """(items, kinds): roughly the evidence that a trial would find."""
+        weights, slots = believed[self._voter], len(self._records)
+        each = [
+            sum_by(self._slot, weights * gain, slots) + self._records * np.log1p(-share)
+            for gain, share in zip(self._gains, SHARES, strict=True)
+        ]
+        return np.max(each, axis=0).reshape(-1, 3)
+
+
+def _taste(log: Log, records: Records, item: Ints) -> float:
+    """The median item's spread of tastes, from how far the votes within a record agree."""
+    wins, losses, _ = records.counts
+    size, p = wins + losses, 1 / (1 + np.exp(-records.gap))
+    q, weight = 1 - p, 1 / (1 + size * TASTE**2 / 4) ** 2
+    agreement = (wins * q - losses * p) ** 2 - wins * q**2 - losses * p**2
+    seen, unit = (sum_by(item, weight * values) for values in (agreement, size * (size - 1) * (p * q) ** 2))
+    # An attack on one item shows on its opponents too, so it takes several items to raise the spread.
+    variances = np.append(seen[unit > 0] / unit[unit > 0], np.zeros(3))
+    return float(np.sqrt(np.clip(np.median(variances), TASTE**2, 4)))
+
+
+def agendas(log: Log, needed: float) -> Iterator[Mask]:
+    """Sets of items that some accounts seem always to vote against, from the strongest pattern in their surprises."""
+    data, graph = log.data, log.graph
+    row = np.flatnonzero((log.votes >= BUSY)[log.voter])
+    if data.n_items < 4 or not len(row):
+        return
+    voter, pair = log.voter[row], data.rows.pair[row]
+    surprise = log.surprise[row] * log.say[row]
+    by_voter = coo_array((surprise / np.sqrt(log.votes[voter]), (voter, pair)), (len(log.votes), data.n_pairs))
+    by_pair = by_voter.T
+    noise = np.sqrt(graph.total(sum_by(pair, by_voter.data**2, data.n_pairs)) + 1e-9)
+    skill = noise * (log.scores - np.average(log.scores, weights=noise**2))  # experts agree, and that is no agenda
+    skill /= np.linalg.norm(skill) + 1e-9
+
+    def leanings(pattern: Floats) -> Floats:
+        return by_voter @ graph.gaps((pattern - skill * (skill @ pattern)) / noise)
+
+    def pattern_of(leaning: Floats) -> Floats:
+        pattern = graph.net(by_pair @ leaning) / noise
+        return pattern - skill * (skill @ pattern)
+
+    # A few steps of Lanczos's method, from a start that does not depend on the items' order.
+    basis, images = [np.abs(skill) + noise / np.linalg.norm(noise)], []
+    for _ in range(min(STEPS, data.n_items - 1)):
+        basis[-1] /= np.linalg.norm(basis[-1])
+        images.append(pattern_of(leanings(basis[-1])))
+        basis.append(images[-1] - np.transpose(basis) @ (basis @ images[-1]))
+        if np.linalg.norm(basis[-1]) < 1e-6:
+            break
+    span = np.array(basis[:-1])
+    leaning = leanings(np.linalg.eigh(span @ np.transpose(images))[1][:, -1] @ span)
+    usual = np.sqrt(np.mean(leaning[log.votes >= BUSY] ** 2))
+    found = [_sharpened(log, row[(sign * leaning > usual)[voter]], sign * leaning - usual) for sign in (1, -1)]
+    for gain, side in sorted(found, key=lambda each: -each[0]):
+        if gain > needed:
+            yield side
+
+
+def _sharpened(log: Log, row: Ints, member: Floats) -> tuple[float, Mask]:
+    """Choose the items that the members always vote down, then the members who always do, in turn."""
+    data, n = log.data, log.data.n_items
+    pair, voter, count = data.rows.pair[row], np.tile(log.voter[row], 2), np.tile(data.rows.count[row], 2)
+    item, other = np.append(data.a[pair], data.b[pair]), np.append(data.b[pair], data.a[pair])
+    lost = np.append(log.outright[1][row], log.outright[0][row])
+    usual = (1 - log.tie_rate) * np.append(1 - log.chance[pair], log.chance[pair])
+
+    side, gain = np.zeros(n, bool), 0.0
+    for loyalty in 0.6, 0.75, 0.9, 0.9:
+        always = usual + loyalty * (1 - usual)
+        ratio = lost * np.log(always / usual) + (count - lost) * np.log1p(-loyalty)
+        side = sum_by(item, member[voter] * ratio * ~side[other], n) > 0.5
+        across = side[item] & ~side[other]
+        ratios = sum_by(voter, ratio * across, len(member))
+        member, gain = (ratios - 1).clip(0, 3) / 3, float((ratios - 3).clip(0).sum())
+        if not member.any():
+            return 0, side
+    votes = member[voter] * count * across
+    one_item = (sum_by(item, votes, n) + sum_by(other, votes, n)).max() > 0.8 * votes.sum()
+    return 0 if one_item else gain - side.sum() * np.log(n / side.sum()), side
