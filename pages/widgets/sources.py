@@ -1,17 +1,20 @@
 """Where a visitor's data comes from. Uploads stay in that visitor's session."""
 
 import io
-import re
 import uuid
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 import robust_core as rc
+from pages.widgets.frame import explain
 from pages.widgets.sweeping import forget_job
+from pages.widgets.tables import show_table
 from pages.widgets.work import remember
-from robust_core.reading import ROLES, SHAPES, Source, preview
+from robust_core.reading import ROLES, SHAPES, Question, Source, preview
 from robust_core.reading.catalogue import CATALOGUE, fetch
 from robust_core.simulation.samples import SAMPLES
 
@@ -21,14 +24,35 @@ TITLES = (
     | {OWN: "My own data"}
     | {name: f"{entry.title} ↓" for name, entry in CATALOGUE.items()}
 )
+ENCODINGS = {
+    None: "Automatic",
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16",
+    "cp1252": "Western European",
+    "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+DATE_ORDERS = {None: "Automatic", True: "Day first: 31/12", False: "Month first: 12/31"}
+NUMBER = r"[-+−]?\d*[.,]?\d+([eE][-+]?\d+)?%?"
+HEADINGS = {"columns": "Which columns are which?", "sheet": "Which sheet?", "encoding": "Which encoding?"}
 
 
 class Upload(NamedTuple):
     name: str
     content: bytes
     serial: str
-    columns: Mapping[str, list[str]] | None = None
-    unranked_last: bool = False
+    options: Mapping[str, Any] = {}  # keywords of `load`
+    shape: str | None = None  # in which the columns were chosen
 
 
 def own_upload() -> Upload | None:
@@ -38,7 +62,7 @@ def own_upload() -> Upload | None:
 def identity(name: str) -> Hashable:
     """Changes whenever the data does."""
     upload = own_upload() if name == OWN else None
-    return (upload.serial, repr(upload.columns), upload.unranked_last) if upload else name
+    return (upload.serial, repr(upload.options)) if upload else name
 
 
 def credit(name: str) -> str:
@@ -52,7 +76,7 @@ def load_expression(name: str) -> str:
     if name in SAMPLES:
         return f"SAMPLES[{name!r}].make()"
     if upload := own_upload() if name == OWN else None:
-        options = f", columns={upload.columns!r}" * bool(upload.columns) + ', unranked="last"' * upload.unranked_last
+        options = "".join(f", {key}={value!r}" for key, value in upload.options.items())
         return f"rc.load({upload.name!r}{options})"
     return f"fetch({name!r})"
 
@@ -67,17 +91,34 @@ def _source(name: str) -> Source:
     return stream
 
 
-def data(name: str) -> rc.Comparisons:
-    upload = own_upload() if name == OWN else None
+def _options(name: str) -> Mapping[str, Any]:
+    return upload.options if name == OWN and (upload := own_upload()) else {}
+
+
+def data(name: str, carry: Sequence[str] = ()) -> rc.Comparisons:
     if name in CATALOGUE:
         fetch(name)  # outside the memory, so that a failed download is tried again
-    if upload is None:
-        return remember("data", name, lambda: rc.load(_source(name)))
-    return remember(
-        "data",
-        identity(name),
-        lambda: rc.load(_source(name), columns=upload.columns, unranked="last" if upload.unranked_last else "skip"),
-    )
+    slot, key = "data with columns" if carry else "data", (identity(name), *carry)
+    return remember(slot, key, lambda: rc.load(_source(name), carry=carry, **_options(name)))
+
+
+def _head(name: str) -> pd.DataFrame:
+    options = {key: _options(name).get(key) for key in ("sheet", "encoding")}
+    return remember("preview", identity(name), lambda: preview(_source(name), 100, **options))
+
+
+def _understood(name: str) -> dict[str, Any]:
+    """The shape and the columns that were read, if the data is a table."""
+    return getattr(data(name).notes[0], "facts", {})
+
+
+def numeric_columns(name: str) -> list[str]:
+    """The columns that could be carried, to judge by their first rows. None of them has a role."""
+    roles = {} if name in SAMPLES else _understood(name).get("columns", {})
+    if not {"item_a", "winner"} & roles.keys():
+        return []
+    head = _head(name).drop(columns=[column for columns in roles.values() for column in columns], errors="ignore")
+    return [str(column) for column, cells in head.items() if cells.str.fullmatch(NUMBER).all()]
 
 
 def as_truth(name: str) -> rc.Ranking:
@@ -124,34 +165,87 @@ def ask_for_upload() -> None:
 
 
 def in_pickers_words(question: rc.InputError) -> str:
-    """A question about columns, less the advice for programs. Quoted text is the user's own."""
-    sentence = re.sub(r"(?<= hold)\. Choose columns for .*", "", question.args[0])
-    codes = "|".join(role for role in ROLES if "_" in role)
-    pattern = rf"""('.*?'|".*?")|\b({codes})\b"""
-    return re.sub(pattern, lambda found: found[1] or f"“{ROLES[found[2]]}”", sentence) + ". Use the pickers below."
+    if not isinstance(question, Question) or question.facts.get("unknown_header"):
+        return f"{question.args[0]}. Use the pickers below."
+    return question.worded({role: f"“{label}”" for role, label in ROLES.items()}) + ", with the pickers below."
+
+
+def explain_refusal(refusal: rc.InputError, upload: Upload | None) -> None:
+    """Why the data was not read, and the pickers that may mend that."""
+    if isinstance(refusal, Question):
+        explain(in_pickers_words(refusal), HEADINGS[refusal.kind])
+    else:
+        explain(refusal, "This data cannot be read")
+    if upload:
+        ask_for_columns(upload, needed=isinstance(refusal, Question))
 
 
 def ask_for_columns(upload: Upload, *, needed: bool) -> None:
-    with st.expander("Choose how to read it", expanded=needed):
-        try:
-            head = remember("preview", upload.serial, lambda: preview(_source(OWN)))
-        except rc.InputError:
+    """The pickers start from how the file is read now, so an optional one that is left empty is off."""
+    try:
+        head = _head(OWN)
+        facts: Mapping[Any, Any] = head.attrs
+    except rc.InputError as refusal:
+        if not isinstance(refusal, Question) and not upload.options:
             return
-        columns = None
-        if not head.empty:
-            st.dataframe(head, hide_index=True)
-            shape = SHAPES[st.selectbox("Each row holds", list(SHAPES), format_func=lambda name: SHAPES[name].label)]
-            roles, places = (*shape.roles, *shape.optional), st.columns(4)
-            columns = {
-                role: places[index % 4].multiselect(
-                    ROLES[role] + " (optional)" * (role in shape.optional),
-                    [*map(str, head)],
-                    key=f"{upload.serial}_{role}",
-                )
-                for index, role in enumerate(roles)
-            }
-        last = st.checkbox("In rankings, the items that a ballot omits come last", upload.unranked_last)
+        head, facts = pd.DataFrame(), refusal.facts
+    start = facts.get("suggested", {})
+    with suppress(rc.InputError):
+        start = _understood(OWN)
+    if upload.shape:
+        start = {"shape": upload.shape, "columns": upload.options["columns"]}
+
+    with st.expander("Choose how to read it", expanded=needed):
+        with st.container(horizontal=True):
+            if not upload.content.startswith((b"PK", b"PAR1")):
+                _pick(upload, "encoding", "Encoding", ENCODINGS)
+            if len(sheets := facts.get("sheets", ())) > 1:
+                _pick(upload, "sheet", "Sheet", {None: "Automatic"} | {sheet: sheet for sheet in sheets})
+            if start.get("columns", {}).get("time"):
+                _pick(upload, "day_first", "Order of dates", DATE_ORDERS)
+        shape, columns = (None, {}) if head.empty else _pick_columns(upload, head, start)
+        if head.empty and needed:
+            return
+        last = st.checkbox("In rankings, the items that a ballot omits come last", "unranked" in upload.options)
         if st.button("Read it this way", type="primary"):
-            chosen = {role: names for role, names in (columns or {}).items() if names}
-            st.session_state.upload = upload._replace(columns=chosen or None, unranked_last=last)
+            shape = shape if any(columns.values()) else None
+            _set(upload._replace(shape=shape), columns=columns if shape else None, unranked="last" if last else None)
             st.rerun()
+
+
+def _set(upload: Upload, **changes: Any) -> None:
+    options = {key: value for key, value in {**upload.options, **changes}.items() if value is not None}
+    st.session_state.upload = upload._replace(options=options)
+
+
+def _pick(upload: Upload, option: str, label: str, choices: Mapping[Any, str]) -> None:
+    def apply() -> None:
+        value = [*choices][st.session_state[key]]
+        if option == "day_first":
+            _set(upload, day_first=value)
+        else:  # the header may be another now
+            _set(upload._replace(shape=None), columns=None, **{option: value})
+
+    key, labels = f"{upload.serial} {option}", [*choices.values()]
+    now = [*choices].index(upload.options.get(option))
+    st.selectbox(label, range(len(labels)), now, labels.__getitem__, key=key, on_change=apply, width=240)
+
+
+def _pick_columns(upload: Upload, head: pd.DataFrame, start: Mapping[str, Any]) -> tuple[str, dict[str, list[str]]]:
+    show_table(head.head())
+    key, names = f"{upload.serial} {upload.options}", [*map(str, head)]
+    now = [*SHAPES].index(start.get("shape", "winner_loser"))
+    name = st.selectbox("Each row holds", [*SHAPES], now, lambda name: SHAPES[name].label, key=f"{key} shape")
+    columns = {}
+    for roles, mark in (SHAPES[name].roles, ""), (SHAPES[name].optional, " (optional)"):
+        for at, role in enumerate(roles):
+            if at % 4 == 0:
+                places = st.columns(4, vertical_alignment="bottom")
+            default = [column for column in start.get("columns", {}).get(role, ()) if column in names]
+            hint = "Not used" if mark else "Choose a column"
+            chosen = places[at % 4].multiselect(
+                ROLES[role] + mark, names, default, key=f"{key} {role}", placeholder=hint
+            )
+            if chosen or mark:
+                columns[role] = chosen
+    return name, columns

@@ -3,7 +3,8 @@
 import numpy as np
 
 from robust_core.reading.outcomes import score_lines
-from robust_core.reading.roles import ColumnsNeeded, Positions
+from robust_core.reading.questions import ColumnsNeeded
+from robust_core.reading.roles import Positions
 from robust_core.reading.shapes import fold
 from robust_core.reading.table import Roles, Table, quote
 
@@ -14,8 +15,8 @@ def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) 
         return
     if "white" not in fold(roles["item_a"][0].name) and score_lines(column := roles["winner"][0]):
         raise ColumnsNeeded(
-            f"The scores in {quote(column.name)} could start with either side. Choose the side that they start with "
-            "as item_a, the other as item_b, and the scores as winner"
+            f"The scores in {quote(column.name)} could start with either side",
+            "Choose the side that they start with as {item_a}, the other as {item_b}, and the scores as {winner}",
         )
 
 
@@ -41,6 +42,6 @@ def ask_about_namesakes(table: Table, roles: Roles, given: Positions) -> None:
             name, identity = names.labels.values[key // size], ids.labels.values[key % size]
             if name and identity and id_of.setdefault(name, identity) != identity:
                 raise ColumnsNeeded(
-                    f"{quote(name)} has the ids {quote(id_of[name])} and {quote(identity)}. Choose the names alone "
-                    "if that is one item, or both the name and the id columns if it is two"
+                    f"{quote(name)} has the ids {quote(id_of[name])} and {quote(identity)}",
+                    "Choose the names alone if that is one item, or both the name and the id columns if it is two",
                 )

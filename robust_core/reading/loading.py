@@ -16,11 +16,11 @@ from robust_core.comparisons import Comparisons
 from robust_core.reading.doubts import ask_about_namesakes, ask_about_score_order
 from robust_core.reading.matrix import find_row_names, read_graph, read_matrix
 from robust_core.reading.pairs import read_pairs
+from robust_core.reading.questions import ColumnsNeeded
 from robust_core.reading.rankings import Ballots, expand, read_rankings, read_wide_rankings
 from robust_core.reading.request import Request
 from robust_core.reading.roles import (
     Columns,
-    ColumnsNeeded,
     Positions,
     Reading,
     ask_for_columns,
@@ -28,6 +28,7 @@ from robust_core.reading.roles import (
     find_readings,
     list_names,
     locate,
+    suggest,
 )
 from robust_core.reading.shapes import fold, spellings
 from robust_core.reading.table import Roles, Table, frame_table, label_together, quote, to_text
@@ -89,13 +90,18 @@ def load(
 
 
 def preview(source: Source, rows: int = 5, *, sheet: str | None = None, encoding: str | None = None) -> pd.DataFrame:
-    """The header and first rows as text, for choosing columns. Empty if the source is not a table."""
+    """The header and first rows as text, for choosing columns. Empty if the source is not a table.
+
+    Its `attrs` hold a workbook's `sheets`, and the `suggested` shape and columns.
+    """
     require_number("rows", rows, 1, 10_000, whole=True)
     table = _open(source, Request(sheet=sheet, encoding=encoding))
     if not isinstance(table, Table):
         return pd.DataFrame()
     columns = table.read(range(len(table.header)), int(rows))
-    return pd.DataFrame({column.name: [*map(to_text, column.cells)] for column in columns})
+    head = pd.DataFrame({column.name: [*map(to_text, column.cells)] for column in columns})
+    head.attrs = {"sheets": table.sheets, "suggested": suggest(table.header)}
+    return head
 
 
 def _open(source: Source, request: Request) -> Table | Ballots | Comparisons:
@@ -120,7 +126,7 @@ def _read_table(table: Table, given: Positions, request: Request) -> Comparisons
         if not any((side,) in reading.positions.values() for reading in readings):
             return read_matrix(table, side)
         if not isinstance(_attempt(read_matrix, table, side), InputError):
-            raise ColumnsNeeded("This may be votes or a count matrix. Empty its corner cell, or choose columns")
+            raise ColumnsNeeded("This may be votes or a count matrix", "Empty its corner cell, or choose columns")
     if not readings:
         raise ask_for_columns(table.header, given)
     # A header that reads in several ways is no obstacle if they all come to the same.
@@ -129,7 +135,7 @@ def _read_table(table: Table, given: Positions, request: Request) -> Comparisons
     for reading, result in zip(readings, [*results, None], strict=False):
         if not _agree(data, result):
             one, other = readings[0].describe(table.header), reading.describe(table.header)
-            raise ColumnsNeeded(f"The columns can be read as {one}; or as {other}. Choose between them")
+            raise ColumnsNeeded(f"The columns can be read as {one}; or as {other}", "Choose between them")
     if isinstance(data, InputError):
         raise data
     return data
@@ -156,11 +162,12 @@ def _read_as(table: Table, reading: Reading, given: Positions, request: Request)
         _refuse_data_as_header(roles, data)
     if unused := [name for at, name in enumerate(table.header) if at not in used]:
         data = replace(data, notes=(*data.notes, f"Columns not used: {list_names(unused, 10)}."))
+    facts = reading.facts(table.header)
     for field, refusal in data.rows.unread.items():
         data = replace(data, notes=(*data.notes, Note(f"The {field}s were not read. {refusal}", "unread", role=field)))
         unread = "neutral" if field == "side" else field
         reading = replace(reading, positions={role: at for role, at in reading.positions.items() if role != unread})
-    return _explained(data, reading.describe(table.header))
+    return _explained(data, reading.describe(table.header), **facts)
 
 
 def _locate_carried(table: Table, request: Request) -> dict[str, int]:
@@ -196,5 +203,5 @@ def _agree(one: Comparisons | InputError, other: Comparisons | InputError | None
     return isinstance(one, InputError) and str(one) == str(other)
 
 
-def _explained(data: Comparisons, origin: str) -> Comparisons:
-    return replace(data, notes=(f"{data.notes[0]}; {origin}.", *data.notes[1:]))
+def _explained(data: Comparisons, origin: str, **facts: Any) -> Comparisons:
+    return replace(data, notes=(Note(f"{data.notes[0]}; {origin}.", "understood", **facts), *data.notes[1:]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from robust_core.comparisons import Floats, Ints, Mask
 from robust_core.reading.numbers import MISSING, UNPLAYED
-from robust_core.reading.roles import ColumnsNeeded
+from robust_core.reading.questions import ColumnsNeeded
 from robust_core.reading.shapes import SIDES, fold
 from robust_core.reading.table import Column, quote
 
@@ -44,11 +44,11 @@ def read_coded(role: str, column: Column) -> Floats:
 def read_result(column: Column, chosen: bool) -> Floats:
     """The share of a row's named winner. Anything but a draw or an unplayed match tells only how they won."""
     level = (_look_up(column, score_lines(column)) == 0.5)[column.labels.codes]
-    if level.any() and not chosen:
-        raise ColumnsNeeded(
-            f"{column.describe(level)} is level, yet the row names a winner. Choose this column as result if "
-            "that is a draw, or choose just winner and loser if the winner stands"
-        )
+    column.ask(
+        level & (not chosen),
+        "is level, yet the row names a winner",
+        "Choose this column as {result} if that is a draw, or choose just {winner} and {loser} if the winner stands",
+    )
     drawn = level | (_look_up(column, _TIES | {"d": 0.5}) == 0.5)[column.labels.codes]
     unplayed = column.labels.where(lambda value: value.casefold() in UNPLAYED - {"p"})  # P may be penalties
     return np.select([unplayed, drawn], [np.nan, 0.5], 1)
@@ -81,15 +81,17 @@ def read_winner(
     if not not_side.any():
         return by_side
     if all(_key(value) in {"0", "1", "2", "x", "-1", *_WON, *MISSING} for value in labels.values):
-        raise ColumnsNeeded(
-            f"{column.describe(not_side)} does not say which side won. Choose this column as a_won if 1 or "
-            "yes means that the first item won, as b_won if the second, or as winner_position if it is 1 or 2"
+        column.ask(
+            not_side,
+            "does not say which side won",
+            "Choose this column as {a_won} if 1 or yes means that the first item won, as {b_won} if the second, "
+            "or as {winner_position} if it is 1 or 2",
         )
     faulty = not_name & not_side
     column.refuse(faulty, f"is not a tie, a side, or the name in {' or '.join(map(quote, headers))}")
     raise ColumnsNeeded(
-        f"{column.describe(min(not_name, not_side, key=np.sum))} mixes winners' names with sides. Use one "
-        "or the other throughout, or choose another column"
+        f"{column.describe(min(not_name, not_side, key=np.sum))} mixes winners' names with sides",
+        "Use one or the other throughout, or choose another column",
     )
 
 
@@ -100,11 +102,8 @@ def _refuse_double_meaning(column: Column, items: list[str], by_name: Floats, ju
         # Where an item is called A, the winner A is plainly that item.
         unclear = column.labels.where(lambda value: value not in items or value.lower() not in ("a", "b"))
         unclear &= judged & (abs(by_name - sides[column.labels.codes]) > 0)
-        if unclear.any():
-            raise ColumnsNeeded(
-                f"{column.describe(unclear)} is both an item and a side. Choose this column as winner if it "
-                "holds names, or else as winner_position, a_won or b_won"
-            )
+        advice = "Choose this column as {winner} if it holds names, or else as {winner_position}, {a_won} or {b_won}"
+        column.ask(unclear, "is both an item and a side", advice)
 
 
 def _match_names(column: Column, items: list[str], first: Ints, second: Ints) -> Floats:

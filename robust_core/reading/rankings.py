@@ -13,7 +13,6 @@ from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_numbers
 from robust_core.reading.pairs import read_copies
 from robust_core.reading.request import Request
-from robust_core.reading.roles import ColumnsNeeded
 from robust_core.reading.table import Roles, join
 from robust_core.reading.tally import (
     Skips,
@@ -66,10 +65,8 @@ def read_rankings(roles: Roles, request: Request) -> Comparisons:
     lowest = np.full(len(names), np.inf)
     np.minimum.at(lowest, ballot, ballots.position)
     if "position" not in request.chosen and _may_mark_unplaced(lowest):
-        raise ColumnsNeeded(
-            f"{roles['position'][0].describe((position <= 0) & skips.kept)} may mean unplaced, but would come "
-            "first. Empty such cells, or choose this column as position if the lowest is best"
-        )
+        advice = "Empty such cells, or choose this column as {position} if the lowest is best"
+        roles["position"][0].ask((position <= 0) & skips.kept, "may mean unplaced, but would come first", advice)
     return expand(ballots, request.unranked_last, skips.notes)
 
 

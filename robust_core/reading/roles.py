@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
+from typing import Any
 
 from robust_core._common.errors import InputError, choose
+from robust_core.reading.questions import ColumnsNeeded
 from robust_core.reading.shapes import (
     CONTEXT_WORDS,
     DOUBTFUL,
@@ -25,20 +27,16 @@ from robust_core.reading.table import name_columns, quote, to_text
 Columns = Mapping[str, str | Sequence[str]]
 Positions = dict[str, tuple[int, ...]]  # role -> its columns
 
-HOW_TO_CHOOSE = "columns= in Python, --column ROLE=NAME in the command, the pickers in the app"
-
-
-class ColumnsNeeded(InputError):
-    """The data can be read once the user says which column plays which role."""
-
-    def __str__(self) -> str:
-        return f"{super().__str__()} ({HOW_TO_CHOOSE})."
-
 
 @dataclass(frozen=True)
 class Reading:
     shape: str
     positions: Positions
+
+    def facts(self, header: Sequence[str]) -> dict[str, Any]:
+        """The shape, and `columns` as `load` takes them."""
+        columns = {role: [header[at] for at in places] for role, places in self.positions.items()}
+        return {"shape": self.shape, "columns": columns}
 
     def describe(self, header: Sequence[str]) -> str:
         return ", ".join(
@@ -56,7 +54,7 @@ def chosen_names(columns: Columns | None) -> dict[str, list[str]]:
         several = isinstance(names, Sequence) and not isinstance(names, str)
         chosen[role] = [name for name in map(to_text, names if several else [names]) if name]
         if len(chosen[role]) > 1 and role not in SPANNING_ROLES:
-            raise ColumnsNeeded(f"Choose one column for {role}; it cannot span several")
+            raise ColumnsNeeded(f"The role {role} cannot span several columns", f"Choose one column for {{{role}}}")
     return chosen
 
 
@@ -66,7 +64,9 @@ def locate(header: Sequence[str], chosen: Mapping[str, list[str]]) -> Positions:
             return header.index(name)
         alike = [at for at, other in enumerate(header) if fold(other) == fold(name)]
         if len(alike) != 1:
-            raise ColumnsNeeded(f"There is no column {quote(name)}. Choose from {list_names(header)}", column=name)
+            raise ColumnsNeeded(
+                f"There is no column {quote(name)} among {list_names(header)}", "Choose one of those", column=name
+            )
         return alike[0]
 
     return {role: tuple(map(find, names)) for role, names in chosen.items()}
@@ -138,6 +138,13 @@ def _read_as_choices(header: Sequence[str], given: Positions) -> list[Reading]:
     return find_readings(header, given | {"choices": tuple(at for _, at in places)})
 
 
+def suggest(header: Sequence[str]) -> dict[str, Any]:
+    """Where pickers start: the header's first reading, or else its voter, time and category."""
+    known = [spellings().get(fold(name), {}) for name in header]
+    context: Positions = {role: (at,) for at, roles in enumerate(known) for role in roles if role in CONTEXT_WORDS}
+    return next(iter(find_readings(header, {})), Reading("winner_loser", context)).facts(header)
+
+
 def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:
     header = name_columns(cells)
     try:
@@ -149,18 +156,19 @@ def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:
 def ask_for_columns(header: Sequence[str], given: Positions) -> ColumnsNeeded:
     filled = [role for role, places in given.items() if places]
     if len({given[role] for role in filled}) < len(filled):
-        return ColumnsNeeded("One column was chosen for two roles. Give each role its own")
+        return ColumnsNeeded("One column was chosen for two roles", "Give each role its own")
     fitting = [shape for shape in SHAPES.values() if set(filled) <= {*shape.roles, *shape.optional}]
     if not fitting:
-        return ColumnsNeeded(f"No shape has the roles {', '.join(filled)} together. Choose the roles of one")
-    missing = [" + ".join(role for role in shape.roles if role not in filled) for shape in fitting]
-    both = "item_a + item_b + "
+        return ColumnsNeeded(f"No shape has the roles {', '.join(filled)} together", "Choose the roles of one")
+    if len({"winner_score", "loser_score"} & {*filled}) == 1:
+        return ColumnsNeeded("Only one of the two scores was chosen", "Choose both {winner_score} and {loser_score}")
+    missing = [" + ".join(f"{{{role}}}" for role in shape.roles if role not in filled) for shape in fitting]
+    both = "{item_a} + {item_b} + "
     choices = [roles for roles in missing if not roles.startswith(both)]
     if outcomes := [roles.removeprefix(both) for roles in missing if roles.startswith(both)]:
-        choices.append(f"item_a + item_b with one of {', '.join(outcomes)}")
-    return ColumnsNeeded(
-        f"Cannot tell what the columns {list_names(header)} hold. Choose columns for {'; or '.join(choices)}"
-    )
+        choices.append(f"{{item_a}} + {{item_b}} with one of {', '.join(outcomes)}")
+    cause = f"Cannot tell what the columns {list_names(header)} hold"
+    return ColumnsNeeded(cause, f"Choose columns for {'; or '.join(choices)}", unknown_header=True)
 
 
 def list_names(names: Sequence[str], most: int = 20) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from robust_core._common.errors import InputError
 from robust_core.comparisons import Ints, Mask
 from robust_core.reading.limits import check_table_size
+from robust_core.reading.questions import ColumnsNeeded
 
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b")
 
@@ -58,6 +59,10 @@ class Column:
     def describe(self, faulty: Mask) -> str:
         cell = self.locate(faulty)
         return f"Row {cell['row']}, column {quote(self.name)}: {quote(cell['value'])}"
+
+    def ask(self, unclear: Mask, doubt: str, advice: str) -> None:
+        if unclear.any():
+            raise ColumnsNeeded(f"{self.describe(unclear)} {doubt}", advice, **self.locate(unclear))
 
     def refuse(self, faulty: Mask, complaint: str, kind: str = "cell") -> None:
         if faulty.any():

@@ -8,6 +8,7 @@ from robust_core._common.errors import InputError
 from robust_core._common.wording import Note
 from robust_core.reading.limits import check_limit
 from robust_core.reading.packed import BLOCK
+from robust_core.reading.questions import Question
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "UTF-32",  # which starts as UTF-16's does
@@ -18,7 +19,6 @@ _MARKS = {
 }
 _UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
 _ASSUMED = "Windows-1252"
-_HOW = "encoding= in Python, --encoding in the command, the picker in the app"
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
@@ -27,12 +27,12 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, tuple[str, ...
     notes: tuple[str, ...] = ()
     if not encoding and not content.isascii() and not _UTF8_LETTER.search(content):
         encoding = _ASSUMED
-        assumed = f"The text is not UTF-8, and was read as {encoding}. If names look wrong, name its encoding ({_HOW})."
+        assumed = f"The text is not UTF-8, and was read as {encoding}. If names look wrong, name its encoding."
         notes = (Note(assumed, "encoding", encoding=encoding),)
     if encoding or not content.isascii():
         content = _recode(content, encoding or "UTF-8")
     if b"\0" in content:
-        raise InputError(f"The file holds NUL bytes. Save it as CSV, or name its encoding ({_HOW}).", "encoding")
+        raise Question("The file holds NUL bytes", "Save it as CSV, or name its encoding", "encoding")
     return content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), notes  # Windows' copy appends the latter
 
 
@@ -47,8 +47,8 @@ def _recode(content: bytes, encoding: str) -> bytes:
     except UnicodeError as error:
         at = text.buffer.tell() - len(getattr(error, "object", b"")) + getattr(error, "start", 0)
         row = 1 + max(content.count(end, 0, at) for end in (b"\n", b"\r"))
-        message = f"Row {row} is not {encoding} text. Mend that row, or name the file's encoding ({_HOW})."
-        raise InputError(message, "encoding", row=row) from None
+        advice = "Mend that row, or name the file's encoding"
+        raise Question(f"Row {row} is not {encoding} text", advice, "encoding", row=row) from None
     except (LookupError, TypeError):
         message = f"Unknown encoding {encoding!r}. Give one such as utf-8, cp1250 or shift_jis."
         raise InputError(message, "parameter", name="encoding", value=encoding) from None

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from robust_core._common.errors import InputError
 from robust_core.comparisons import Mask
 from robust_core.reading.numbers import MISSING
+from robust_core.reading.questions import Question
 from robust_core.reading.table import Column, Labels
 
 Times = NDArray[np.datetime64]
@@ -99,9 +99,5 @@ def _read_dates(column: Column, days: Labels, day_first: bool | None) -> Times:
 
 def _ask_for_order(column: Column, unclear: Mask) -> None:
     if unclear.any():
-        raise InputError(
-            f"{column.describe(unclear)} could start with the day or the month. Say which (day_first= in Python, "
-            "--day-first or --month-first in the command, the order of dates in the app).",
-            "date_order",
-            **column.locate(unclear),
-        )
+        cause = f"{column.describe(unclear)} could start with the day or the month"
+        raise Question(cause, "Say which", "date_order", **column.locate(unclear))

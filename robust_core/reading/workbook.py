@@ -14,6 +14,7 @@ from robust_core._common.wording import Note
 from robust_core.reading.delimited import delimited_table
 from robust_core.reading.limits import check_limit
 from robust_core.reading.packed import BLOCK, refusing_damage
+from robust_core.reading.questions import Question
 from robust_core.reading.request import Request
 from robust_core.reading.roles import is_header, list_names
 from robust_core.reading.table import Table, quote, to_text
@@ -33,22 +34,21 @@ def workbook_table(content: bytes, request: Request) -> Table:
         if request.sheet is None:
             wanted = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         elif not (wanted := [name for name in names if to_text(name).lower() == to_text(request.sheet).lower()]):
-            raise _ask_for_sheet(f"There is no sheet {quote(str(request.sheet))}", names)
+            raise _ask_for_sheet(f"The workbook has no sheet {quote(str(request.sheet))}", names)
         loaded = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
         tables = {sheet.name: table for sheet in loaded if (table := _sheet_table(sheet, request.chosen))}
     known = [name for name, table in tables.items() if is_header(table.header, request.chosen)] or list(tables)
     if len(known) > 1:
         raise _ask_for_sheet("The workbook has tables on several sheets", names)
     if not known:
-        empty = f"There is no table on {list_names(wanted) or 'a visible sheet'}"
+        empty = f"The workbook has no table on {list_names(wanted) or 'a visible sheet'}"
         raise _ask_for_sheet(empty, names) if len(wanted) < len(names) else InputError(f"{empty}.", "empty")
     note = Note(f"Read only the sheet {quote(known[0])}, of {len(names)}.", "sheet", sheet=known[0], sheets=names)
     return replace(tables[known[0]], notes=(note,) * (len(names) > 1) + tables[known[0]].notes, sheets=names)
 
 
 def _ask_for_sheet(cause: str, names: tuple[str, ...]) -> InputError:
-    how = "sheet= in Python, --sheet in the command, the picker in the app"
-    return InputError(f"{cause}. Choose one of {list_names(names)} ({how}).", "sheet", sheets=names)
+    return Question(f"{cause}. Its sheets are {list_names(names)}", "Choose one", "sheet", sheets=names)
 
 
 def _sheet_table(sheet: CalamineSheet, chosen: Mapping[str, list[str]]) -> Table | None:

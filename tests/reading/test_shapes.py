@@ -238,7 +238,7 @@ def test_an_empty_name_turns_an_optional_role_off(read):
     ("options", "message"),
     [
         ({"columns": {"victor": "P"}}, "Unknown role 'victor'"),
-        ({"columns": {"winner": "R"}}, "no column 'R'. Choose from 'P', 'Q'"),
+        ({"columns": {"winner": "R"}}, "no column 'R' among 'P', 'Q'"),
         ({"columns": {"winner": "P", "loser": "P"}}, "two roles"),
         ({"columns": {"loser": "P", "p": "Q"}}, "No shape"),
         ({"columns": {"count": ["P", "Q"]}}, "one column for count"),
