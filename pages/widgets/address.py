@@ -127,26 +127,19 @@ class Address:
         **options: Any,
     ) -> Any:
         """Draw `make` for one value. A move also returns the values named in `resets` to their defaults."""
-
-        def move(to: Any) -> None:
-            self.update(**{other: self.defaults[other] for other in resets}, **{name: to})
-
-        return self.control(make, name, self[name], move, label, *arguments, **options)
-
-    def control(
-        self, make: Callable[..., Any], name: str, value: Any, move: Callable[[Any], None], *shape: Any, **options: Any
-    ) -> Any:
-        """Draw `make(*shape)` for a value that is worked out from the address. `move` is given the new one."""
-        key, state = f"{self._page}_{name}", st.session_state
+        key, value, state = f"{self._page}_{name}", self[name], st.session_state
         if "format_func" in options:
             # The browser names a choice by its text, so other texts make another widget.
-            key += f"_{zlib.crc32(repr([*map(options['format_func'], shape[1])]).encode())}"
+            key += f"_{zlib.crc32(repr([*map(options['format_func'], arguments[0])]).encode())}"
         if make in (st.selectbox, st.radio):
-            choices = list(shape[1])
+            choices = list(arguments[0])
             options["index"] = choices.index(value) if value in choices else 0
             value = choices[options["index"]]
         else:
             options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = value
+
+        def move(to: Any) -> None:
+            self.update(**{other: self.defaults[other] for other in resets}, **{name: to})
 
         unheard = key not in self._owed and not self._travelled
         if not unheard and (self._travelled or key not in state or state[key] != value):
@@ -154,7 +147,7 @@ class Address:
         if self._owed.setdefault(key, 0):
             state[key] = value
             self._owed[key] -= 1
-        shown = make(*shape, key=key, on_change=lambda: move(state[key]), **options)
+        shown = make(label, *arguments, key=key, on_change=lambda: move(state[key]), **options)
         if unheard and shown != value:  # moved before a restarted server had any callback for it
             move(shown)
             st.rerun()
