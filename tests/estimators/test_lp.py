@@ -1,6 +1,7 @@
+import itertools
 import math
-import re
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from scipy.stats import binomtest
 
 import robust_core as rc
+from robust_core._common import progress
 from robust_core.estimators.lp import cycles
 from robust_core.estimators.lp.cover import cycle_search, paper_constants
 from robust_core.estimators.lp.figure_3 import list_inconsistent_cycles, solve_by_listing
@@ -60,7 +62,7 @@ def test_the_smallest_feasible_budget_is_reported():
     data = rc.simulate().data
     with pytest.raises(rc.InputError) as refusal:
         rc.rank(data, "lp", budget=0.004)
-    smallest = float(re.search(r"works is (0\.\d+)", str(refusal.value))[1])
+    smallest = refusal.value.facts["smallest"]
     assert rc.rank(data, "lp", budget=smallest).pruned.any()
     with pytest.raises(rc.InputError):
         rc.rank(data, "lp", budget=smallest - 0.001)
@@ -98,6 +100,25 @@ def test_listed_cycles_are_real_and_worst_first():
 def test_it_gives_up_by_naming_the_method_to_use():
     with pytest.raises(rc.InputError, match="consensus"):
         rc.rank(rc.simulate().data, "lp", seconds=0)
+
+
+def test_time_spent_waiting_for_the_processor_does_not_count(monkeypatch):
+    clock = itertools.count(step=1000)
+    monkeypatch.setattr(time, "monotonic", lambda: next(clock))
+    assert rc.rank(rc.simulate().data, "lp").pruned.any()
+
+
+def test_a_round_can_be_stopped_inside_the_solver():
+    reports = []
+
+    def stop_at_the_second(task, done):
+        reports.append(task)
+        if reports.count("Solving the LP") == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), progress.listen(stop_at_the_second):
+        rc.rank(rc.simulate(n=100, p=1, gamma=0.25).data, "lp", seconds=math.inf)
+    assert reports.count("Searching for inconsistent cycles") == 1
 
 
 def test_falsified_irish_pairs_are_pruned_and_honest_ones_are_not(public_data):

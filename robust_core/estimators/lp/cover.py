@@ -22,12 +22,13 @@ from robust_core.estimators.screening.least_deviation import least_deviation
 from robust_core.estimators.screening.misfit import rough_misfit
 from robust_core.estimators.screening.pruning import links_needed
 
-SECONDS = 60
-LIVE_SECONDS = 5  # where someone is watching a picture or a sweep
+LIVE_SECONDS = 4  # where someone is watching, and the least that is allowed by default
+PAIRS_A_SECOND = 25_000  # by default, larger data has longer
 CYCLES_EACH = 4
 SIMPLEX_STEPS = 1500
-STEPS_A_CYCLE = 0.6  # an easy round takes about half a simplex step for each new cycle
-ROUNDS_TO_COME = 4  # after a slow round that leaves cycles uncovered
+STEPS_A_CYCLE = 0.6  # an easy round takes about half a simplex step for each cycle
+ROUNDS_TO_COME = 2  # after a slow round that leaves cycles uncovered
+REPORT_SECONDS = 0.02
 TIE_BREAK = 1e-5  # chooses among equally small covers
 MAX_SUSPECTS = 30_000
 TOO_LARGE = 'Use method "consensus", which scales much further.'
@@ -69,7 +70,7 @@ def lp(
     confidence: float = 0.95,
     misfit: float | None = None,
     epsilon: float | None = None,
-    seconds: float = SECONDS,
+    seconds: float | None = None,
 ) -> Fit:
     """Solve Figure 3 exactly, adding only the cycles that the solution so far leaves uncovered.
 
@@ -80,10 +81,12 @@ def lp(
         confidence: The chance that all the honest pairs' intervals hold at once.
         misfit: The allowance τ; estimated by default.
         epsilon: Test cycles by Definition 3 with this ε_L, in place of intervals.
-        seconds: Give up, with an InputError, after this long or once the rounds are too slow to finish by then.
+        seconds: Give up, with an InputError, once the LP cannot finish in this much processor time; by default
+            4, or 1 for each 25,000 pairs if that is more.
     """
     sample = Sample.of(data)
     threshold = paper_constants(data.n_items, data.n_pairs)[1] if threshold is None else threshold
+    seconds = max(LIVE_SECONDS, data.n_pairs // PAIRS_A_SECOND) if seconds is None else seconds
     require_number("threshold", threshold, 1e-6, 1)
     require_number("budget", budget, 0, 1)
     require_number("seconds", seconds, 0, math.inf)
@@ -95,7 +98,7 @@ def lp(
 def _screen(sample: Sample, test: dict[str, Any], threshold: float, budget: float, seconds: float) -> Screening:
     graph, search = sample.graph, cycle_search(sample, **test)
     if len(search.suspects) > MAX_SUSPECTS:
-        raise InputError(f"{len(search.suspects):,} suspect pairs are too many for the LP. {TOO_LARGE}")
+        raise InputError(f"{len(search.suspects):,} suspect pairs are too many for the LP. {TOO_LARGE}", "limit")
 
     # Blame pairs that the majority fit disbelieves and, where it is torn, the more lopsided reports.
     disbelieved = np.bincount(search.arcs.pair[search.suspects], minlength=len(graph.a))
@@ -113,23 +116,26 @@ def _screen(sample: Sample, test: dict[str, Any], threshold: float, budget: floa
 
 
 def _cover(search: CycleSearch, suspicion: Floats, budget: float, seconds: float) -> Floats:
-    graph, deadline = search.test.graph, time.monotonic() + seconds
+    graph, deadline = search.test.graph, time.thread_time() + seconds  # so that other work does not count
 
     def keep_time(still_needed: float = 0) -> None:
-        if time.monotonic() + still_needed > deadline:
-            raise InputError(f"The LP is too hard to solve within {seconds:g} seconds. {TOO_LARGE}")
+        if time.thread_time() + still_needed >= deadline:
+            text = f"The LP is too hard to solve within {seconds:g} seconds; the option `seconds` allows more."
+            raise InputError(f"{text} {TOO_LARGE}", "limit", seconds=seconds)
 
     x, model, last_round = np.zeros(len(graph.a)), None, 0.0
     with progress.listen(lambda task, done: keep_time()):
         while cycles := search.uncovered(x, CYCLES_EACH):
             keep_time(ROUNDS_TO_COME * last_round)
-            model, started = model or _CoverModel(graph, 1 - TIE_BREAK * suspicion, budget), time.monotonic()
+            model, started = model or _CoverModel(graph, 1 - TIE_BREAK * suspicion, budget), time.thread_time()
             x = model.solve([search.arcs.pair[arcs] for arcs in cycles])
-            last_round = time.monotonic() - started
+            last_round = time.thread_time() - started
     if model and model.needed_budget is not None:
         smallest = math.ceil(model.needed_budget * 1e4 - 1e-4) / 1e4
         raise InputError(
-            f"No solution of the LP fits a budget of {budget:.3g} an item. The smallest that works is {smallest:g}."
+            f"No solution of the LP fits a budget of {budget:.3g} an item. The smallest that works is {smallest:g}.",
+            "budget",
+            smallest=smallest,
         )
     return x
 
@@ -158,12 +164,11 @@ class _CoverModel:
         columns = np.concatenate([pairs.T.ravel() for pairs in cycles])
         lengths = np.concatenate([np.full(pairs.shape[1], len(pairs)) for pairs in cycles])
         self._add_rows(1, np.inf, lengths, columns, np.ones(len(columns)))
-        steps = max(SIMPLEX_STEPS, int(STEPS_A_CYCLE * len(lengths)))
-        if self._run(steps) == highspy.HighsModelStatus.kInfeasible:
+        if self._run() == highspy.HighsModelStatus.kInfeasible:
             self.needed_budget = 1
             self.highs.changeColBounds(self.pairs, 0, 1)
             self._set_costs(np.append(np.zeros(self.pairs), 1))
-            self._run(steps)
+            self._run()
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             raise InputError(f"The LP solver stopped early ({self.highs.getModelStatus().name}). {TOO_LARGE}")
         solution = np.clip(self.highs.getSolution().col_value, 0, 1)
@@ -171,29 +176,35 @@ class _CoverModel:
             self.needed_budget = solution[-1]
         return solution[:-1].round(9)
 
-    def _run(self, simplex_steps: int) -> highspy.HighsModelStatus:
+    def _run(self) -> highspy.HighsModelStatus:
         """Warm simplex settles most rounds at once. On a hard one the interior-point method is far faster."""
-        progress.report("Solving the LP")
-        self.highs.setOptionValue("solver", "simplex")
-        self.highs.setOptionValue("simplex_iteration_limit", simplex_steps)
-        self.highs.run()
-        if self.highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
-            return self.highs.getModelStatus()
+        steps = max(SIMPLEX_STEPS, int(STEPS_A_CYCLE * self.highs.getNumRow()))
+        status = self._run_solver("simplex", steps)
+        if status == highspy.HighsModelStatus.kIterationLimit:
+            return self._run_solver("ipm", highspy.kHighsIInf)
+        return status
 
+    def _run_solver(self, solver: str, simplex_steps: int) -> highspy.HighsModelStatus:
         stops: list[BaseException] = []
+        due = 0.0
 
         def report(event: Any) -> None:
+            nonlocal due
             try:
-                progress.report("Solving the LP")
+                if time.monotonic() > due:
+                    due = time.monotonic() + REPORT_SECONDS
+                    progress.report("Solving the LP")
             except BaseException as stop:  # must not unwind through the solver
                 stops.append(stop)
+            if stops:
                 event.interrupt()
 
-        self.highs.setOptionValue("solver", "ipm")
-        self.highs.setOptionValue("simplex_iteration_limit", highspy.kHighsIInf)
+        self.highs.setOptionValue("solver", solver)
+        self.highs.setOptionValue("simplex_iteration_limit", simplex_steps)
+        self.highs.cbSimplexInterrupt.subscribe(report)
         self.highs.cbIpmInterrupt.subscribe(report)
         self.highs.run()
-        self.highs.cbIpmInterrupt.clear()
+        self.highs.clearCallbacks()
         if stops:
             raise stops[0]
         return self.highs.getModelStatus()
