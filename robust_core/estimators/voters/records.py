@@ -5,46 +5,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaln, digamma, expit, logit
+from scipy.special import expit, gammaln, logit
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, number_distinct, sum_by
 from robust_core.estimators.algebra.graph import Graph
-from robust_core.estimators.algebra.likelihood import maximum_likelihood
+from robust_core.estimators.algebra.likelihood import maximum_likelihood, softplus
+from robust_core.estimators.voters.counts import Counts, log_sequence, shape
 
 KINDS = "for", "against", "ties"  # the order of a record's counts
 SKILL = 0.75  # spread of how sharply accounts see gaps, about 1: from guessing to twice the crowd's, and more
+SKILL_VARIES = 0.4  # by this share, from one item to another
+LOYALTY = 4, 0.1  # beta distribution of the share of its votes that a partisan casts its way: nearly always all
 TIE_HABIT = 4  # the log's rate of ties counts as this many of an account's own votes
 TIE_TASTE = 0.5  # spread, in log-odds, of an account's rate of ties from one item to another
+TIE_DOUBT = 1.5  # the most, in log-odds, that an account's own rate of ties is in doubt
 FOCUS = 1.0  # spread, in log-odds, of how often honest accounts meet an item; wide, since items come and go
-
-
-class Counts(NamedTuple):
-    """Beta-binomial counts: each has its own chance, whose log-odds vary about `centre` with this variance."""
-
-    hits: Floats
-    misses: Floats
-    centre: Floats
-    variance: Floats | float
-
-    def _shape(self, shift: float) -> tuple[Floats, Floats]:
-        odds = np.exp((self.centre + shift).clip(-20, 20))
-        return (1 + odds) / self.variance, (1 + 1 / odds) / self.variance
-
-    def log_chance(self, shift: float = 0) -> Floats:
-        """Of each sequence of hits and misses."""
-        a, b = self._shape(shift)
-        return betaln(a + self.hits, b + self.misses) - betaln(a, b)
-
-    def improve(self, shift: float, weights: Floats) -> float:
-        """A scoring step towards the likeliest common shift."""
-        (a, b), size = self._shape(shift), self.hits + self.misses
-        both = digamma(a + b) - digamma(a + b + size)
-        slope = a * a * (digamma(a + self.hits) - digamma(a) + both) - b * b * (
-            digamma(b + self.misses) - digamma(b) + both
-        )
-        noise = size * a * b / (a + b) ** 2
-        information = weights @ (noise / (1 + noise * self.variance))
-        return shift + float(np.clip(weights @ (slope / (a + b)) / (information + 0.1), -1, 1))
 
 
 class Records(NamedTuple):
@@ -60,38 +35,7 @@ class Records(NamedTuple):
         return self.counts.sum(axis=0)
 
     def take(self, which: Mask | Ints) -> "Records":
-        return Records(*(values[..., which] for values in self))
-
-
-class Repeats(NamedTuple):
-    """The records of more than one vote. An end is one of a row's two items."""
-
-    row: Ints  # this and the next two are for each end
-    second: Mask
-    record: Ints
-    voter: Ints  # this and the next two are for each record
-    item: Ints
-    size: Floats
-
-
-def find_repeats(data: Comparisons) -> Repeats:
-    rows, n = data.rows, data.n_items
-    voter, count = rows.require("voter"), rows.count
-    # Sorting keys that carry their own place is several times faster than argsort.
-    bits = (2 * len(rows)).bit_length()
-    packed = np.stack([data.a << bits, (data.b << bits) + 1], axis=1).take(rows.pair, axis=0)
-    packed += (voter * (n << bits) + np.arange(0, 2 * len(rows), 2))[:, None]
-    packed = packed.ravel()
-    packed.sort()
-    key = packed >> bits
-    same = np.concatenate([[False], key[1:] == key[:-1], [False]])
-    repeated = same[1:] | same[:-1]
-    if count.max() > 1:
-        repeated |= count[(packed & ((1 << bits) - 1)) >> 1] > 1
-    kept = np.flatnonzero(repeated)
-    end, opens = packed[kept] & ((1 << bits) - 1), ~same[kept]
-    row, record = end >> 1, np.cumsum(opens) - 1
-    return Repeats(row, (end & 1).astype(bool), record, *np.divmod(key[kept[opens]], n), sum_by(record, count[row]))
+        return Records(self.voter[which], self.counts[:, which], self.gap[which], self.sharpness[:, which])
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,8 +123,15 @@ class Log:
         tied = habits[0] - ties + TIE_HABIT * self.tie_rate
         untied = self.votes[records.voter] - records.size + TIE_HABIT - tied
         return (
-            Counts(wins, losses, skill * records.gap, taste**2 + doubt * records.gap**2),
-            Counts(ties, wins + losses, np.log(tied / untied), TIE_TASTE**2 + 1 / tied + 1 / untied),
+            Counts(
+                wins, losses, skill * records.gap, taste**2 + (doubt + (SKILL_VARIES * skill) ** 2) * records.gap**2
+            ),
+            Counts(
+                ties,
+                wins + losses,
+                np.log(tied / untied),
+                TIE_TASTE**2 + np.minimum(1 / tied + 1 / untied, TIE_DOUBT**2),
+            ),
         )
 
     def focus(self, records: Records, share: Floats | float) -> Floats:
@@ -189,8 +140,16 @@ class Log:
         Honest accounts meet it in about `share` of their votes. So do half of partisans; the rest, in any share.
         """
         size, votes = records.size, self.votes[records.voter]
-        centre, rest = np.broadcast_to(logit(np.clip(share, 1e-9, 1 - 1e-9)), size.shape), (votes - size).clip(0)
-        orders = -np.log1p(votes) - betaln(size + 1, rest + 1)
-        ever = -np.expm1(Counts(0 * size, votes, centre, FOCUS**2).log_chance())
-        honest = orders + Counts(size, rest, centre, FOCUS**2).log_chance() - np.log(ever.clip(1e-12))
-        return np.logaddexp(0, -np.log(votes.clip(1)) - honest) - np.log(2)
+        share, rest = np.clip(share, 1e-9, 1 - 1e-9), (votes - size).clip(0)
+        orders = gammaln(votes + 1) - gammaln(size + 1) - gammaln(rest + 1)
+        ever = -np.expm1(votes * np.log1p(-share))
+        honest = orders + log_sequence(*shape(share / (1 - share), FOCUS**2), size, rest) - np.log(ever)
+        return softplus(-np.log(votes.clip(1)) - honest) - np.log(2)
+
+    def partisan(self, records: Records, kind: int | Ints) -> Floats:
+        """The log of the chance of each record, from a partisan. Its other votes fall as the log's do."""
+        rates = np.array([(1 - self.tie_rate) / 2, (1 - self.tie_rate) / 2, self.tie_rate])
+        loyal = records.counts[kind, np.arange(len(records.voter))]
+        others = records.size - loyal
+        split = np.log(rates) @ records.counts - loyal * np.log(rates)[kind] - others * np.log1p(-rates)[kind]
+        return log_sequence(*LOYALTY, loyal, others) + split

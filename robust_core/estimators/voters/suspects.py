@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import coo_array
 
-from robust_core.comparisons import Floats, Ints, Mask, sum_by
-from robust_core.estimators.voters.partisans import as_partisan
-from robust_core.estimators.voters.records import Log, Records, Repeats
+from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
+from robust_core.estimators.voters.records import KINDS, Log, Records
+from robust_core.estimators.voters.say import TASTE, Repeats
 
-TASTE = 0.5  # the least spread of honest tastes for an item, in log-odds
 NEARLY_ALL = 0.7  # a record less one-sided than this is no sign of a partisan
 SHARES = 0.003, 0.03, 0.3  # of partisans
 BUSY = 12  # votes; fewer cannot show an agenda of several items
-STEPS = 10
+STEPS = 12
+PATTERNS = 3
+MOST_MEMBERS = 200
 
 
 class Screen:
@@ -26,8 +27,10 @@ class Screen:
         records, item = records.take(loud), repeats.item[loud]
         kind = records.counts.argmax(axis=0)
         met = log.graph.total(log.data.rows.total(log.say * log.data.rows.count, log.data.n_pairs))
-        ratio = as_partisan(records.counts, kind, log.tie_rate) + log.focus(records, (2 * met / met.sum())[item])
-        ratio -= sum(counts.log_chance() for counts in log.honest(records, self.taste))
+        focus = log.focus(records, (2 * met / met.sum())[item])
+        ratio = _ratio(log, records, kind, self.taste) + focus
+        # The items that some account meets more often than chance would ever have it.
+        self.sought = np.bincount(item[focus > 2 * np.log(len(log.voter))], minlength=n) > 0
         self._gains = [np.log1p(share / (1 - share) * np.exp(ratio.clip(max=500))) for share in SHARES]
         self._voter, self._slot = records.voter, 3 * item + kind
         self._records = np.bincount(repeats.item, minlength=n).repeat(3)
@@ -42,6 +45,11 @@ class Screen:
         return np.max(each, axis=0).reshape(-1, 3)
 
 
+def _ratio(log: Log, records: Records, kind: int | Ints, taste: float) -> Floats:
+    wins, ties = log.honest(records, taste)
+    return log.partisan(records, kind) - wins.log_chance() - ties.log_chance()
+
+
 def _taste(log: Log, records: Records, item: Ints) -> float:
     """The median item's spread of tastes, from how far the votes within a record agree."""
     wins, losses, _ = records.counts
@@ -51,13 +59,15 @@ def _taste(log: Log, records: Records, item: Ints) -> float:
     seen, unit = (sum_by(item, weight * values) for values in (agreement, size * (size - 1) * (p * q) ** 2))
     # An attack on one item shows on its opponents too, so it takes several items to raise the spread.
     variances = np.append(seen[unit > 0] / unit[unit > 0], np.zeros(3))
-    return float(np.sqrt(np.clip(np.median(variances), TASTE**2, 4)))
+    seen = np.clip(np.median(variances), 0, 2)
+    return float(max(TASTE, np.sqrt(seen / (1 - seen / 4))))  # chances are bounded, and log-odds are not
 
 
-def agendas(log: Log, needed: float) -> Iterator[Mask]:
+def agendas(log: Log, taste: float) -> Iterator[Mask]:
     """Sets of items that some accounts seem always to vote against, from the strongest pattern in their surprises."""
     data, graph = log.data, log.graph
-    row = np.flatnonzero((log.votes >= BUSY)[log.voter])
+    busy = log.votes >= BUSY
+    row = np.flatnonzero(busy[log.voter])
     if data.n_items < 4 or not len(row):
         return
     voter, pair = log.voter[row], data.rows.pair[row]
@@ -84,15 +94,19 @@ def agendas(log: Log, needed: float) -> Iterator[Mask]:
         if np.linalg.norm(basis[-1]) < 1e-6:
             break
     span = np.array(basis[:-1])
-    leaning = leanings(np.linalg.eigh(span @ np.transpose(images))[1][:, -1] @ span)
-    usual = np.sqrt(np.mean(leaning[log.votes >= BUSY] ** 2))
-    found = [_sharpened(log, row[(sign * leaning > usual)[voter]], sign * leaning - usual) for sign in (1, -1)]
+    found = []
+    for pattern in np.linalg.eigh(span @ np.transpose(images))[1].T[-PATTERNS:] @ span:
+        for leaning in np.outer([1, -1], leanings(pattern)):
+            least = np.sqrt(np.mean(leaning[busy] ** 2))
+            if len(leaning) > MOST_MEMBERS:
+                least = max(least, np.partition(leaning, -MOST_MEMBERS)[-MOST_MEMBERS])
+            found.append(_sharpened(log, row[(leaning > least)[voter]], taste))
     for gain, side in sorted(found, key=lambda each: -each[0]):
-        if gain > needed:
+        if gain > 0:
             yield side
 
 
-def _sharpened(log: Log, row: Ints, member: Floats) -> tuple[float, Mask]:
+def _sharpened(log: Log, row: Ints, taste: float) -> tuple[float, Mask]:
     """Choose the items that the members always vote down, then the members who always do, in turn."""
     data, n = log.data, log.data.n_items
     pair, voter, count = data.rows.pair[row], np.tile(log.voter[row], 2), np.tile(data.rows.count[row], 2)
@@ -100,16 +114,18 @@ def _sharpened(log: Log, row: Ints, member: Floats) -> tuple[float, Mask]:
     lost = np.append(log.outright[1][row], log.outright[0][row])
     usual = (1 - log.tie_rate) * np.append(1 - log.chance[pair], log.chance[pair])
 
-    side, gain = np.zeros(n, bool), 0.0
+    side, member = np.zeros(n, bool), np.ones(len(log.votes))
     for loyalty in 0.6, 0.75, 0.9, 0.9:
         always = usual + loyalty * (1 - usual)
         ratio = lost * np.log(always / usual) + (count - lost) * np.log1p(-loyalty)
         side = sum_by(item, member[voter] * ratio * ~side[other], n) > 0.5
         across = side[item] & ~side[other]
         ratios = sum_by(voter, ratio * across, len(member))
-        member, gain = (ratios - 1).clip(0, 3) / 3, float((ratios - 3).clip(0).sum())
-        if not member.any():
+        member = (ratios - 1).clip(0, 3) / 3
+        if side.sum() < 2 or not member.any():
             return 0, side
-    votes = member[voter] * count * across
-    one_item = (sum_by(item, votes, n) + sum_by(other, votes, n)).max() > 0.8 * votes.sum()
-    return 0 if one_item else gain - side.sum() * np.log(n / side.sum()), side
+    end = np.flatnonzero(across)
+    accounts, record = number_distinct(voter[end], len(member))
+    records = log.records(row[end % len(row)], end >= len(row), record, accounts)
+    gain = (_ratio(log, records, KINDS.index("against"), taste) - 2).clip(0).sum()
+    return gain - side.sum() * np.log(n / side.sum()), side
