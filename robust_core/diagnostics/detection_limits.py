@@ -22,6 +22,10 @@ LARGE_MISFIT = 0.2  # in log-odds: five points on an even pair
 ENOUGH_COVERAGE = 0.9
 AMPLE_SPARE = 1000
 HALVINGS = 12
+FEW_PAIRS = (
+    f"The counts are enough for a lie of {100 * LARGE_LIE:.0f} points to show, but among so few pairs it might show "
+    "only as a contradiction, with no one pair to blame."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +36,7 @@ class Detectability:
     checkable: float  # the share of pairs on which some lie would stand out
     coverage: float  # the share of pairs on which every large lie would
     typical_lie: float  # the median of `smallest_lie`
-
-    @property
-    def thin(self) -> bool:
-        return self.coverage < ENOUGH_COVERAGE
+    thin: bool  # whether a large lie could leave no trace, not even a contradiction, on many pairs
 
 
 def detectability(result: Ranking) -> Detectability:
@@ -48,50 +49,52 @@ def detectability(result: Ranking) -> Detectability:
     say = sample.say(sample.graph.gaps(result.scores), result.misfit, SEARCH_CAP * sample.usual_count)
     predicted = forecast(sample, result.scores, say, ~result.pruned)
     spread = np.where(_bridges(sample.graph), np.inf, predicted.variance + result.misfit**2)
-    possible, sure = _levels(result)
+    shows, possible, sure = _levels(result)
     moves = {
         level: np.array([_least_visible_rise(sample, side * predicted.gap, spread, level) for side in (1, -1)])
-        for level in {possible, sure}
+        for level in {shows, possible, sure}
     }
     smallest = moves[possible].min(axis=0)
-    hidden = np.minimum(moves[sure], [expit(-predicted.gap), expit(predicted.gap)]).max(axis=0)
+    room = [expit(-predicted.gap), expit(predicted.gap)]
+    traceless, hidden = (np.minimum(moves[level], room).max(axis=0) for level in (shows, sure))
     pairs = result.pairs[["item_a", "item_b", "count"]].assign(smallest_lie=smallest, largest_hidden=hidden)
     checkable, coverage = float(np.isfinite(smallest).mean()), float(np.mean(hidden <= LARGE_LIE))
 
-    thin = ""
-    if coverage < ENOUGH_COVERAGE:
-        cause = "That is too much" if result.misfit >= LARGE_MISFIT else "The data is too thin"
-        thin = f"{cause} to rule out {'more ' * result.pruned.any().item()}tampering. "
+    pruned = int(result.own_fit.pruned.sum())  # pairs overruled by hand are no finding
+    contradictory = result.misfit >= LARGE_MISFIT
+    thin = (coverage if contradictory else float(np.mean(traceless <= LARGE_LIE))) < ENOUGH_COVERAGE
     verdict: Literal["suspect", "too thin", "unchecked", "nothing found"]
-    if result.pruned.any():
-        verdict, lead = "suspect", f"{counted(result.pruned.sum(), 'pair')} of {data.n_pairs:,} stood out. "
+    if pruned:
+        verdict, summary = "suspect", f"{counted(pruned, 'pair')} of {data.n_pairs:,} stood out. "
     elif thin:
-        verdict, lead = "too thin", ""
+        verdict, summary = "too thin", ""
     elif not result.method.checks_pairs:
-        verdict, lead = "unchecked", "This method is not known to check the pairs. "
+        verdict, summary = "unchecked", "This method is not known to check the pairs. "
     else:
-        verdict, lead = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
-    summary = lead + _contradiction(result) + thin + _reach(checkable, coverage)
-    return Detectability(verdict, summary, pairs, checkable, coverage, float(np.median(smallest)))
+        verdict, summary = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
+    summary += _contradiction(result) * contradictory
+    if thin:
+        cause = "That is too much" if contradictory else "The data is too thin"
+        summary += f"{cause} to rule out {'more ' * bool(pruned)}tampering. "
+    summary += _reach(checkable, coverage) if thin or coverage >= ENOUGH_COVERAGE else FEW_PAIRS
+    return Detectability(verdict, summary, pairs, checkable, coverage, float(np.median(smallest)), thin)
 
 
-def _levels(result: Ranking) -> tuple[float, float]:
-    """The surprise at which a lie may stand out, and that at which it cannot be mistaken for misfit.
+def _levels(result: Ranking) -> tuple[float, float, float]:
+    """The surprise at which a lie leaves a trace, may be pinned on its pair, and cannot be mistaken for misfit.
 
     Misfit is judged from the pairs that the scores do not use up, and a few of those say little.
     """
     spare = np.count_nonzero(~result.pruned) - result.sample.graph.free_scores - 1
-    if spare < 1:
-        return np.inf, np.inf
     normal = alarm_level(result.data.n_pairs)
+    if spare < 1:
+        return normal, np.inf, np.inf
     student = normal if spare > AMPLE_SPARE else float(stdtrit(spare, ndtr(-np.sqrt(normal)))) ** 2
-    return student if result.misfit else normal, student
+    return normal, student if result.misfit else normal, student
 
 
 def _contradiction(result: Ranking) -> str:
     """Among few pairs, a lie shows only as misfit."""
-    if result.misfit < LARGE_MISFIT:
-        return ""
     return (
         f"The {'other ' * result.pruned.any().item()}results contradict each other beyond chance, by about "
         f"{100 * (expit(result.misfit) - 0.5):.0f} points in a pair's share of wins. "

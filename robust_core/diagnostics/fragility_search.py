@@ -16,7 +16,11 @@ from robust_core.diagnostics.leaders import believed, first_place, main_group
 from robust_core.ranking import Ranking
 
 MAX_CHALLENGERS = 30
-PLANNING_WORK = 3_000_000  # challengers times kinds of vote
+PLANNING_WORK = 1_000_000  # challengers times kinds of vote
+REFINING_WORK = 30_000  # refits times pairs, spent on shrinking a set that works
+ROWS_A_PAIR = 10  # as costly to refit
+QUIET_SIGMAS = 2  # a pair that moves further may be pruned, and then its votes move nothing
+MARGIN = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +50,10 @@ class _Units(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    """Units in the order in which to remove them."""
+    """Units in the order in which to remove them. One may come twice."""
 
     order: Ints
+    amounts: Floats
     guess: int  # how many that should take
     cost: float  # for comparing plans
 
@@ -64,7 +69,8 @@ class _Attempt(NamedTuple):
 def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
     """The smallest set found of votes (or whole ballots) without which the leader is not alone in first.
 
-    A linear approximation orders the votes. Only a refit by the result's own method confirms a set.
+    A linear approximation orders the votes. Only a refit by the result's own method confirms a set, and the
+    larger the data, the fewer refits go into shrinking one.
     """
     require_number("max_refits", max_refits, 1, 1000, whole=True)
     data, units = result.data, _units(result.data)
@@ -75,11 +81,12 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
         return Fragility("Exact probabilities have no votes to remove.", leaders, units.name)
 
     best, refits_left = None, int(max_refits)
+    reserve = max(refits_left - REFINING_WORK // (data.n_pairs + len(data.rows) // ROWS_A_PAIR), 0)
     plans = [*_challenges(result, units), _withdrawal(result, units)]
     for plan in sorted(plans, key=lambda plan: plan.cost):
-        if not refits_left or (best and (best.size == 1 or plan.cost > 2 * best.size + 2)):
+        if not refits_left or (best and (refits_left <= reserve or best.size == 1 or plan.cost > 2 * best.size + 2)):
             break
-        best, refits_left = _search(result, units, plan, best, refits_left)
+        best, refits_left = _search(result, units, plan, best, refits_left, reserve)
     if best is None or best.refit is None:
         summary = f"No set of {units.name}s was found whose removal takes first place from {leaders[0]}."
         return Fragility(summary, leaders, units.name)
@@ -121,7 +128,8 @@ def _challenges(result: Ranking, units: _Units) -> list[_Plan]:
     p, q, say = expit(graph.gaps(scores)), expit(-graph.gaps(scores)), believed(result)
     contrasts = np.zeros((graph.n, len(challengers)))
     contrasts[leader], contrasts[challengers, np.arange(len(challengers))] = 1, -1
-    responses = graph.solve(say * result.data.count * np.maximum(p * q, 1e-9), contrasts, 1e-3)
+    responses = graph.solve(say * result.sample.count * np.maximum(p * q, 1e-9), contrasts, 1e-3)
+    say, quiet = say * result.sample.count / result.data.count, _quiet(result, units)
 
     plans: list[_Plan] = []
     for challenger, response in zip(challengers, responses.T, strict=True):
@@ -131,13 +139,30 @@ def _challenges(result: Ranking, units: _Units) -> list[_Plan]:
         order = np.flatnonzero((gain > 1e-9 * gain.max()) & (units.available > 0))
         order = order[np.argsort(-gain[order], kind="stable")]
         if len(order):
-            closed = np.cumsum(np.r_[0, (gain * units.available)[order]])
+            order, amounts = _in_turns(order, gain, quiet, units.available)
+            closed = np.cumsum(np.r_[0, gain[order] * amounts])
             # Influence grows as votes run out, so a gap beyond the linear reach may still be closed.
             lead = scores[leader] - scores[challenger]
             aim = min(lead, closed[-1] / 2)
-            size = np.interp(aim, closed, np.cumsum(np.r_[0, units.available[order]]))
-            plans.append(_Plan(order, max(int(np.ceil(size)), 1), size * lead / aim))
+            size = np.interp(aim, closed, np.cumsum(np.r_[0, amounts]))
+            plans.append(_Plan(order, amounts, max(int(np.ceil(size)), 1), size * lead / aim))
     return plans
+
+
+def _quiet(result: Ranking, units: _Units) -> Floats:
+    """How many of each unit can go before the method takes their pair for a lie."""
+    if units.name == "ballot" or not result.method.checks_pairs:
+        return units.available
+    share = -np.expm1(-QUIET_SIGMAS * np.sqrt(result.sample.noise + result.misfit**2))
+    return np.ceil(np.tile(share, 3) * units.available)
+
+
+def _in_turns(order: Ints, gain: Floats, quiet: Floats, available: Floats) -> tuple[Ints, Floats]:
+    """The quiet part of every unit that counts for much, and only then the rest."""
+    strong = order[gain[order] > gain[order[0]] / 4]
+    amounts = available[order]
+    amounts[: len(strong)] -= quiet[strong]
+    return np.r_[strong, order], np.r_[quiet[strong], amounts]
 
 
 def _withdrawal(result: Ranking, units: _Units) -> _Plan:
@@ -145,19 +170,23 @@ def _withdrawal(result: Ranking, units: _Units) -> _Plan:
     leader = first_place(result)
     wins = units.wins_a @ leader[result.data.a] + units.wins_b @ leader[result.data.b]
     order = np.flatnonzero(wins * units.available)
+    order = order[np.argsort(-wins[order], kind="stable")]
     size = int(units.available[order].sum())
-    return _Plan(order[np.argsort(-wins[order], kind="stable")], size, size)
+    return _Plan(order, units.available[order], size, size)
 
 
 def _search(
-    result: Ranking, units: _Units, plan: _Plan, best: _Attempt | None, refits_left: int
+    result: Ranking, units: _Units, plan: _Plan, best: _Attempt | None, refits_left: int, reserve: int
 ) -> tuple[_Attempt | None, int]:
-    """Find how much of the plan it takes, if that beats `best`, by secant steps on the leader's lead."""
+    """Find how much of the plan it takes, if that beats `best`, by secant steps on the leader's lead.
+
+    The last `reserve` refits are used only while no set is known.
+    """
     lead = _lead(result, result)
-    most = int(min(units.available[plan.order].sum(), best.size - 1 if best else np.inf))
-    size = min(plan.guess, most) if best is None else most
+    most = int(min(plan.amounts.sum(), best.size - 1 if best else np.inf))
+    size = min(round(plan.guess * (MARGIN if reserve else 1)), most) if best is None else most
     failed, failed_lead, enough = 0, lead, None
-    while refits_left and failed < size <= most:
+    while refits_left > (reserve if enough or best else 0) and failed < size <= most:
         report("Refitting without the decisive votes")
         refits_left -= 1
         attempt = _attempt(result, units, plan, size)
@@ -169,7 +198,7 @@ def _search(
             failed, failed_lead = size, attempt.lead
         if enough is None:
             closed = max((lead - failed_lead) / lead, 0.25)
-            aim = most if refits_left == 1 else 1.1 * failed / closed if failed else most / 2
+            aim = most if refits_left == 1 else MARGIN * failed / closed if failed else most / 2
         else:
             fraction = failed_lead / (failed_lead - enough.lead) if np.isfinite(enough.lead) else 0.5
             aim = failed + fraction * (enough.size - failed)
@@ -178,9 +207,8 @@ def _search(
 
 
 def _attempt(result: Ranking, units: _Units, plan: _Plan, size: int) -> _Attempt:
-    data, stock = result.data, units.available[plan.order]
-    taken = np.zeros(len(units.available))
-    taken[plan.order] = np.clip(size - (np.cumsum(stock) - stock), 0, stock)
+    data, before = result.data, np.cumsum(plan.amounts) - plan.amounts
+    taken = sum_by(plan.order, np.clip(size - before, 0, plan.amounts), len(units.stock))
     if (units.stock - taken).max() < 1e-9:
         return _Attempt(size, np.nan, False, taken, None)
     left = 1 - taken / np.maximum(units.stock, 1e-9)

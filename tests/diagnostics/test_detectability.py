@@ -76,6 +76,25 @@ def test_among_four_items_a_promised_catch_is_made():
     assert promised >= 10
 
 
+def test_few_pairs_of_many_votes_are_not_thin_and_a_lie_among_them_shows():
+    # Stigler's (1994) citations among four statistics journals.
+    wins = np.array([730, 498, 221, 68, 17, 142]), np.array([33, 320, 284, 813, 276, 325])
+    data = rc.Comparisons.from_rows("ABCD", *np.triu_indices(4, 1), *wins)
+    found = detectability(rc.rank(data))
+    assert (found.verdict, found.thin) == ("nothing found", False)
+    assert "so few pairs" in found.summary
+    for pair, share in enumerate(data.observed):
+        lied = detectability(rc.rank(with_share(data, pair, share + math.copysign(0.25, 0.5 - share))))
+        assert lied.verdict == "suspect" or "contradict each other" in lied.summary
+
+
+def test_pairs_overruled_by_hand_are_no_finding():
+    data = honest(1565)
+    pair = data.items[data.a[0]], data.items[data.b[0]]
+    assert detectability(rc.rank(data, drop=[pair])).verdict == "nothing found"
+    assert detectability(rc.rank(with_share(data, 0, 0), keep=[pair])).summary.startswith("1 pair of")
+
+
 def test_a_lie_in_a_triangle_is_reported_as_a_contradiction():
     audit = rc.audit(rc.Comparisons.from_rows("ABC", [0, 1, 2], [1, 2, 0], [900] * 3, [100] * 3))
     assert "contradict each other" in audit.findings[0]

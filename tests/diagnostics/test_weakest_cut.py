@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from robust_core import Comparisons
+from robust_core._common import progress
 from robust_core.diagnostics import weakest_cut
 from robust_core.diagnostics.cuts import minimum_cut
 
@@ -37,8 +38,23 @@ def test_half_of_a_sparse_cut_is_enough(bridges, needed):
     assert (cut.side, cut.pairs_needed) == (tuple("0123456"), needed)
 
 
+def test_no_item_is_singled_out_from_its_equals():
+    graph = nx.complete_graph(["0", "1", "2", "3", "4", "5"])
+    assert weakest_cut(from_graph(graph)).summary.startswith("No link is weaker than the 5 pairs that every item has")
+    graph.remove_edge("2", "4")
+    assert "the 4 pairs joining each of 2 and 4 to" in weakest_cut(from_graph(graph)).summary
+
+
+def test_dense_groups_take_few_rounds():
+    graph, rounds = nx.disjoint_union(nx.complete_graph(150), nx.complete_graph(150)), []
+    graph.add_edges_from((i, 150 + i) for i in range(3))
+    with progress.listen(lambda task, done: rounds.append(task)):
+        assert len(weakest_cut(from_graph(graph)).pairs) == 3
+    assert len(rounds) <= 4
+
+
 def test_a_search_that_stops_short_says_so(monkeypatch):
     monkeypatch.setattr(minimum_cut, "MAX_SCANNED_ITEMS", 0)
     cut = weakest_cut(from_graph(nx.grid_2d_graph(12, 12, periodic=True)))
     assert not cut.proven
-    assert "weakest link found" in cut.summary
+    assert "link found" in cut.summary

@@ -20,14 +20,20 @@ class WeakestCut:
     pairs_needed: int  # corrupting this many of them leaves the cut without an honest majority
     n_groups: int
     proven: bool  # False if the search stopped before it could rule out a weaker cut
+    as_weak: tuple[str, ...]  # the items that have as few pairs of their own, if any has
+    even: bool  # whether all have
 
     @property
     def summary(self) -> str:
-        text = (
-            f"The weakest link{'' if self.proven else ' found'} is the {counted(len(self.pairs), 'pair')} "
-            f"joining {listed(self.side)} to the rest: an adversary who controls "
-            f"{counted(self.pairs_needed, 'pair')} there can leave that place undecidable."
-        )
+        pairs, needed = counted(len(self.pairs), "pair"), counted(self.pairs_needed, "pair")
+        found = "" if self.proven else " found"
+        if self.even:
+            text = f"No link{found} is weaker than the {pairs} that every item has"
+        elif len(self.side) == 1 and len(self.as_weak) > 1:
+            text = f"The weakest links{found} are the {pairs} joining each of {listed(self.as_weak)} to the rest"
+        else:
+            text = f"The weakest link{found} is the {pairs} joining {listed(self.side)} to the rest"
+        text += f": an adversary who controls {needed} there can leave that place undecidable."
         if self.n_groups > 1:
             text += f" This is within one of {self.n_groups:,} groups that are not linked at all."
         return text
@@ -42,7 +48,9 @@ def weakest_cut(data: Comparisons) -> WeakestCut:
     crossing = side[data.a] != side[data.b]
     pairs = tuple(zip(data.names[data.a[crossing]], data.names[data.b[crossing]], strict=True))
     smaller = tuple(data.names[min(side, rest, key=np.sum)])
-    return WeakestCut(smaller, pairs, (len(pairs) + 1) // 2, int(n_groups), proven)
+    as_weak = np.diff(links.indptr) == len(pairs)
+    needed = (len(pairs) + 1) // 2
+    return WeakestCut(smaller, pairs, needed, int(n_groups), proven, tuple(data.names[as_weak]), bool(as_weak.all()))
 
 
 def _links(n: int, a: Ints, b: Ints) -> csr_array:
@@ -67,10 +75,22 @@ def _minimum_cut(links: csr_array, a: Ints, b: Ints) -> tuple[Mask, bool]:
             return side, False
         report("Finding the weakest cut", 1 - len(degree) / len(node))
         scanned += len(degree)
-        n_nodes, merged = connected_components(_inseparable(links, best), directed=False)
+        n_nodes, merged = connected_components(_inseparable(links, best) + _near_hub(links, best), directed=False)
         node = merged[node]
         links = _links(n_nodes, node[a], node[b])
     return side, True
+
+
+def _near_hub(links: csr_array, bound: float) -> csr_array:
+    """Links from the busiest node to those that `bound` paths of one or two steps reach (Padberg and Rinaldi).
+
+    The scan merges next to nothing where all pairs are compared, and this merges everything.
+    """
+    hub = int(np.diff(links.indptr).argmax())
+    direct = links[[hub]].toarray()[0]
+    through = csr_array((np.minimum(links.data, direct[links.indices]), links.indices, links.indptr), links.shape)
+    near = np.flatnonzero(direct + through.sum(axis=1) >= bound)
+    return _links(len(direct), near, np.full(len(near), hub))
 
 
 def _inseparable(links: csr_array, bound: float) -> csr_array:
