@@ -50,6 +50,13 @@ class Rows:
         """(3, rows): outright wins for a, outright wins for b, and ties."""
         return np.array([self.wins_a - self.ties / 2, self.wins_b - self.ties / 2, self.ties]).clip(0)
 
+    @property
+    def overlap(self) -> Floats:
+        """How many times the pairs of each row's ballot repeat one another: (k + 1) / 3 for k items ranked."""
+        if self.ballot is None:
+            return np.ones(len(self))
+        return ((3 + np.sqrt(1 + 8 * np.bincount(self.ballot))) / 6)[self.ballot]
+
     def require(self, role: str) -> Any:
         """The rows' side, voter, time or category, or a refusal that says why there is none."""
         if getattr(self, role) is None:

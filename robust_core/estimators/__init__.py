@@ -6,7 +6,7 @@ from typing import Any
 from robust_core._common.errors import choose
 from robust_core._common.functions import describe
 from robust_core.estimators import asr, hmm, majority
-from robust_core.estimators.consensus import accounts
+from robust_core.estimators.consensus import averaging
 from robust_core.estimators.lp import cover
 from robust_core.estimators.method import Method
 
@@ -17,7 +17,12 @@ METHODS = {
         Method("hmm", "HMM", "Maximum likelihood. Trusts every pair.", hmm.hmm, checks_pairs=False),
         Method("lp", "LP", "The paper's method: prune a smallest cover of the inconsistent cycles.", cover.lp),
         Method("majority", "Majority", "Follow most of the pairs across every cut.", majority.majority),
-        Method("consensus", "Consensus", "The likeliest scores and the likeliest lies, together.", accounts.consensus),
+        Method(
+            "consensus",
+            "Consensus",
+            "The scores and the lies together, averaged over the likely accounts.",
+            averaging.consensus,
+        ),
     )
 }
 

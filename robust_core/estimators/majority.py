@@ -30,17 +30,16 @@ def majority(data: Comparisons) -> Fit:
 
 
 def _screen(sample: Sample) -> Screening:
-    trial = follow_majority(sample)
+    trial = unpruned_trial(sample)
+    if trial.misfit or raises_alarm(sample, trial):
+        trial = follow_majority(sample)
     return Screening(trial.pruned, trial.scores, trial.misfit, trial.links)
 
 
 def follow_majority(sample: Sample) -> Trial:
-    plain = unpruned_trial(sample)
-    if not plain.misfit and not _raises_alarm(sample, plain):
-        return plain
     scores = least_deviation(sample)
     trial = settle(sample, scores, rough_misfit(sample, scores))
-    if trial.pruned.any() and not _raises_alarm(sample, trial):
+    if trial.pruned.any() and not raises_alarm(sample, trial):
         return unpruned_trial(sample, trial.scores, trial.misfit)
     return trial
 
@@ -66,10 +65,10 @@ def settle(
             return trial
 
 
-def _raises_alarm(sample: Sample, trial: Trial) -> bool:
+def raises_alarm(sample: Sample, trial: Trial, freedom: float = np.inf) -> bool:
     """Is some pair more surprising than the worst of this many honest ones should be?"""
     tail = FALSE_ALARM_RATE / 2 / len(trial.pruned)
     spare = max(np.count_nonzero(~trial.pruned) - sample.graph.free_scores, 1)
     # An estimated misfit is uncertain itself, which makes the tail Student's.
-    sigmas = stdtrit(spare, tail) if trial.misfit else ndtri(tail)
+    sigmas = stdtrit(min(spare, freedom), tail) if trial.misfit else ndtri(tail)
     return bool(trial.surprise.max() > sigmas**2)

@@ -27,6 +27,9 @@ class Method:
     def __str__(self) -> str:
         return self.name
 
+    def takes(self, option: str) -> bool:
+        return option in inspect.signature(self.function).parameters
+
     def check(self, options: Mapping[str, Any]) -> None:
         """Refuse options that the function does not have."""
         if not options:
@@ -50,9 +53,9 @@ class Method:
         if pruned.dtype != bool or pruned.shape != (data.n_pairs,):
             need = f"True or False for each of the {data.n_pairs:,} pairs"
             raise InputError(f"The mask that the method {self.name!r} returned must hold {need}.", "function")
-        sample, nowhere = Sample.of(data), np.zeros(data.n_items)
-        again = partial(self._repruned, data, options, pruned)
-        return Fit(sample, sample.graph.centre(scores), pruned, sample.graph.groups, again, nowhere > 0, nowhere)
+        sample, again = Sample.of(data), partial(self._repruned, data, options, pruned)
+        groups = sample.graph.groups
+        return Fit(sample, sample.graph.centre(scores), pruned, groups, again, groups, np.zeros((2, data.n_items)))
 
     def _repruned(self, data: Comparisons, options: Mapping[str, Any], own: Mask, pruned: Mask) -> Fit:
         """The function never sees the pairs that are pruned by hand. It cannot be made to keep any."""

@@ -29,6 +29,10 @@ class Sample:
         scale = _count_behind(data.wins_a) if data.exact else 1
         return cls(Graph(data.n_items, data.a, data.b), data.wins_a * scale, data.wins_b * scale, data.exact)
 
+    def information(self, gap: Floats) -> Floats:
+        """The inverse of each pair's sampling variance, were this its true gap."""
+        return self.count * np.maximum(expit(gap) * expit(-gap), 1e-15)
+
     def subset(self, pairs: Mask) -> "Sample":
         return Sample(self.graph.subset(pairs), self.wins[pairs], self.losses[pairs], self.exact)
 
@@ -73,7 +77,7 @@ class Sample:
         """The deviance when the gap is itself uncertain, with variance `spread`."""
         return 1 / (1 / self.deviance(gap, pairs) + spread / ((self.log_odds[pairs] - gap) ** 2 + 1e-30))
 
-    def say(self, gap: Floats, misfit: float, cap: float) -> Floats:
+    def say(self, gap: Floats, misfit: float, cap: float = np.inf) -> Floats:
         """The share of each pair's count that a fit should believe, given misfit and a cap on counts."""
         believed = np.minimum(self.count, cap)
         if misfit:
@@ -98,6 +102,5 @@ class Screening:
     misfit: float | None = None
     # Suspect pairs that alone tie some items to the rest. If pruned, they hold the gaps that they have in `scores`.
     links: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
-    elsewhere: Floats | None = None  # how far off each item's rival place is; 0 where it has none
     x: Floats | None = None  # the LP's solution
     notes: tuple[Note, ...] = ()

@@ -12,12 +12,13 @@ from scipy.stats import kendalltau
 from robust_core._common.errors import choose
 from robust_core.comparisons import Floats
 from robust_core.estimators import METHODS, Method, MethodLike, as_method
+from robust_core.estimators.consensus.averaging import trusting
 from robust_core.estimators.lp.cover import LIVE_SECONDS
 from robust_core.ranking import Ranking, rank
 from robust_core.simulation import Scenario
 
 ORACLE = "oracle"
-_ORACLE = Method(ORACLE, "Oracle", "Told which pairs are honest, and fits only those.", METHODS["hmm"].function)
+_ORACLE = Method(ORACLE, "Oracle", "Told what is honest, and fits only that, with consensus's prior.", trusting)
 CONTENDERS: Mapping[str, Method] = ChainMap({ORACLE: _ORACLE}, METHODS)  # a view, so that plug-ins show
 LIVE_OPTIONS = {"lp": {"seconds": LIVE_SECONDS}}  # for work that someone is watching
 TOP_K = 5
@@ -29,6 +30,8 @@ METRICS = {
     "top_k": f"Share of the top {TOP_K} found",
     "precision": "Precision of the pruning",
     "recall": "Recall of the pruning",
+    "places": "Places that the target gained",
+    "shift": "Shift in the target's score",
     "seconds": "Seconds",
 }
 
@@ -65,20 +68,26 @@ def evaluate(scenario: Scenario, method: MethodLike, options: Mapping[str, Any] 
 
     error, caught = scenario.error(scores), np.sum(pruned & scenario.is_corrupted)
     top, true_top = np.argsort(-scores)[:TOP_K], np.argsort(-scenario.weights)[:TOP_K]
+    lies, true, target = scenario.is_corrupted.sum(), np.log(scenario.weights), scenario.target
+    of_pairs = scenario.is_false is None  # false votes lie on nearly every pair
     metrics = {
         "error": error,
         "exact": float(error < EXACT_ERROR),
         "rank_agreement": float(kendalltau(scores, scenario.weights).statistic),
         "top_k": len(set(top) & set(true_top)) / len(top),
-        "precision": float(caught / pruned.sum()) if pruned.any() else math.nan,
-        "recall": float(caught / scenario.is_corrupted.sum()) if scenario.is_corrupted.any() else math.nan,
+        "precision": float(caught / pruned.sum()) if of_pairs and pruned.any() else math.nan,
+        "recall": float(caught / lies) if of_pairs and lies else math.nan,
+        "places": math.nan if target is None else float(np.sum(true > true[target]) - np.sum(scores > scores[target])),
+        "shift": math.nan if target is None else float((scores - true)[target] - np.mean(scores - true)),
         "seconds": seconds,
     }
     return Outcome(ranking, scores, metrics)
 
 
 def _oracle(scenario: Scenario) -> Floats:
-    """Maximum likelihood on the honest pairs. Whatever they leave unlinked is taken to be average."""
+    """Whatever the honest pairs leave unlinked is taken to be average."""
+    if scenario.is_false is not None:
+        return rank(scenario.honest, _ORACLE).scores
     data, honest = scenario.data, ~scenario.is_corrupted
     if not honest.any():
         return np.zeros(data.n_items)

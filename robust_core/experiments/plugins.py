@@ -14,6 +14,9 @@ from robust_core.estimators import METHODS, as_method
 from robust_core.experiments.evaluation import CONTENDERS
 from robust_core.simulation import ATTACKS, as_attack
 
+PLUGGED_METHODS: dict[str, Path] = {}  # each name, and its file
+PLUGGED_ATTACKS: dict[str, Path] = {}
+
 
 def load_plugin(path: Path) -> tuple[list[str], list[str]]:
     """Register the file's public functions, and return the names of the methods and of the attacks.
@@ -37,10 +40,10 @@ def load_plugin(path: Path) -> tuple[list[str], list[str]]:
             raise InputError(f"{path.name} defines {name!r}, but that name is taken. Rename the function.")
         function.__name__ = name
         if required == 1:
-            METHODS[name] = as_method(function)
+            METHODS[name], PLUGGED_METHODS[name] = as_method(function), path
             methods.append(name)
         elif required == 4:
-            ATTACKS[name] = as_attack(function)
+            ATTACKS[name], PLUGGED_ATTACKS[name] = as_attack(function), path
             attacks.append(name)
     if not methods and not attacks:
         raise InputError(f"{path.name} defines no method(data) and no attack(honest, truth, gamma, rng).")

@@ -5,7 +5,7 @@ import itertools
 import math
 import warnings
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Container, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
@@ -94,12 +94,15 @@ class Plan:
     def draws(self) -> int:
         return self.trials * math.prod(map(len, self.grid.values()))
 
-    def run(self, executor: Executor, in_flight: int = 512) -> Generator[tuple[int, list[Row]], None, None]:
+    def run(
+        self, executor: Executor, in_flight: int = 512, skip: Container[int] = ()
+    ) -> Generator[tuple[int, list[Row]], None, None]:
         """Yield each draw's number and rows as it finishes, a trial of every cell at a time.
 
-        Closing the generator cancels what has not started.
+        Closing the generator cancels what has not started. `skip` holds the numbers of draws already done.
         """
-        draws = enumerate((t, cell) for t in range(self.trials) for cell in itertools.product(*self.grid.values()))
+        cells = ((t, cell) for t in range(self.trials) for cell in itertools.product(*self.grid.values()))
+        draws = (draw for draw in enumerate(cells) if draw[0] not in skip)
         running: dict[Future[list[Row]], tuple[int, int, Row]] = {}
         try:
             while True:

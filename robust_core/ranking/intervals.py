@@ -1,4 +1,7 @@
-"""Standard errors of centred scores."""
+"""How far the scores could be off: sandwich estimates, for single items and for gaps."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -6,57 +9,131 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from robust_core._common.blas import one_thread
-from robust_core.comparisons import Floats, Rows
+from robust_core.comparisons import Floats, Ints, Rows, sum_by
 from robust_core.estimators.algebra.graph import RIDGE, Graph
-from robust_core.estimators.sample import Sample
+from robust_core.estimators.fit import Fit
 
 EXACT_LIMIT = 1000  # items; beyond it the variances are estimated from random probes
 
 
-def standard_errors(sample: Sample, scores: Floats, say: Floats, misfit: float, votes: Rows) -> Floats:
-    """The sandwich estimate for a fit that believes the share `say` of each pair's count.
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    """A score is measured against its group's mean weighted by precision, so a vague item blurs no other.
 
-    Where voters or ballots are known, it is also computed with each as one unit, and the larger is kept:
+    Where voters or ballots are known, a variance is also computed with each as one unit, and the larger is kept:
     one person's votes are not independent, yet a few people say little about how people vary.
     """
-    graph, gap = sample.graph, sample.graph.gaps(scores)
-    information = sample.count * np.maximum(expit(gap) * expit(-gap), 1e-15)
-    spread = say * np.sqrt(information * (1 + information * (1 - 1 / np.maximum(sample.count, 1)) * misfit**2))
-    pairs = np.arange(len(gap))
-    pulls = [_pulls(graph, pairs, pairs, spread)]
-    if (unit := votes.ballot if votes.voter is None else votes.voter) is not None and not sample.exact:
-        residual = votes.wins_a - (votes.wins_a + votes.wins_b) * expit(gap)[votes.pair]
-        copies = 1 if votes.copies is None else votes.copies[votes.ballot]
-        pulls.append(_pulls(graph, votes.pair, unit, say[votes.pair] * residual / np.sqrt(copies)))
-    variances = _exact_variances if graph.n <= EXACT_LIMIT else _probed_variances
-    fitted, weights = graph.subset(say > 0), (say * information)[say > 0]
-    return np.sqrt(np.max([variances(fitted, weights, pull) for pull in pulls], axis=0).clip(0))
+
+    fit: Fit
+    say: Floats
+    rows: Rows
+    misfit: float
+
+    @cached_property
+    def _scatter(self) -> Floats:
+        """The variance of each heard pair's pull, under the model."""
+        sample, rows = self.fit.sample, self.rows
+        information = sample.information(sample.graph.gaps(self.fit.scores))
+        excess = information * (1 - 1 / np.maximum(sample.count, 1)) * self.misfit**2
+        overlap = 1 if rows.ballot is None else rows.total(rows.count * rows.overlap, len(excess)) / sample.count
+        return (self.say**2 * information * (overlap + excess))[self.fit.heard] + (
+            self.fit.prior.ties if self.fit.prior else 0
+        )
+
+    @cached_property
+    def _people(self) -> csr_array | None:
+        """(items, people): how hard each voter, or each ballot, did pull on each item."""
+        rows, graph = self.rows, self.fit.sample.graph
+        unit = rows.ballot if rows.voter is None else rows.voter
+        if unit is None or self.fit.sample.exact:
+            return None
+        pull = self.say[rows.pair] * (rows.wins_a - rows.count * expit(graph.gaps(self.fit.scores))[rows.pair])
+        if rows.copies is not None:
+            pull /= np.sqrt(rows.copies[rows.ballot])
+        if graph.n > EXACT_LIMIT:  # probes go by position, so number people by what they said and not by row
+            unit = np.argsort(
+                np.argsort(sum_by(unit, np.rint(1e6 * np.sin(rows.pair + rows.wins_a / 3))), kind="stable")
+            )[unit]
+        places = np.append(graph.a[rows.pair], graph.b[rows.pair]), np.tile(unit, 2)
+        return csr_array((np.append(pull, -pull), places), shape=(graph.n, unit.max() + 1))
+
+    @cached_property
+    def _precision(self) -> Floats:
+        return np.maximum(self.fit.graph.total(self.fit.stiffness), 1e-100)
+
+    def _centred(self, columns: Floats) -> Floats:
+        return np.column_stack([self.fit.graph.centre(column, self._precision) for column in columns.T])
+
+    @cached_property
+    def variances(self) -> Floats:
+        variances = self._exact() if self.fit.graph.n <= EXACT_LIMIT else self._probed()
+        if self.fit.effects:
+            variances += np.sum(self._centred(self.fit.effects.doubt) ** 2, axis=1)
+        return variances.clip(0)
+
+    def covariance(self, contrasts: Floats) -> Floats:
+        """(k, k), of these (items, k) sums of scores. Each sums to 0 in every group."""
+        response = self.fit.response(contrasts)
+        gaps = self.fit.graph.gaps(response)
+        candidates = [gaps.T @ (self._scatter[:, None] * gaps)]
+        if self._people is not None:
+            pulls = self._people.T @ response
+            candidates.append(pulls.T @ pulls)
+        doubt = contrasts.T @ self.fit.effects.doubt if self.fit.effects else np.zeros((contrasts.shape[1], 0))
+        return (
+            max(candidates, key=np.trace)
+            + response.T @ (self.fit.prior_precision[:, None] * response)
+            + doubt @ doubt.T
+        )
+
+    def against_the_middle(self, items: Ints) -> Floats:
+        """The contrasts of these items with their groups' weighted means."""
+        groups = self.fit.graph.groups
+        share = self._precision / np.bincount(groups, self._precision)[groups]
+        contrasts = -share[:, None] * (groups[:, None] == groups[items])
+        contrasts[items, np.arange(len(items))] += 1
+        return contrasts
+
+    def _exact(self) -> Floats:
+        graph, stiffness, prior = self.fit.graph, self.fit.stiffness, self.fit.prior_precision
+        contrasts = self.against_the_middle(np.arange(graph.n))
+        # Tying each group to a mean that the response leaves at 0 anyway makes the matrix well conditioned.
+        anchor = prior if prior.any() else self._precision
+        anchor = (
+            anchor
+            * (np.sqrt(np.bincount(graph.groups, self._precision)) / np.bincount(graph.groups, anchor))[graph.groups]
+        )
+        tie = (graph.groups[:, None] == graph.groups) * np.outer(anchor, anchor)
+        matrix = graph.dense(self._precision * (1 + RIDGE) + prior, stiffness, stiffness) + tie
+        meats = [graph.dense(graph.total(self._scatter), self._scatter, self._scatter)]
+        with one_thread(graph.n):
+            if self._people is not None:
+                meats.append((self._people @ self._people.T).toarray())
+            response = lapack.dposv(matrix, contrasts)[1]
+            return (
+                np.max([np.einsum("ij,ij->j", response, meat @ response) for meat in meats], axis=0)
+                + prior @ response**2
+            )
+
+    def _probed(self) -> Floats:
+        """An item's own pairs give most of its variance exactly; random probes estimate the rest."""
+        graph, prior, rng = self.fit.graph, self.fit.prior_precision, np.random.default_rng(0)
+        probes = 16 if len(graph.a) > 25 * graph.n else int(np.clip(4e6 / graph.n, 32, 256))
+
+        def signs(size: int) -> Floats:
+            return 2.0 * rng.integers(2, size=size, dtype=bool) - 1
+
+        variances = []
+        for pulls in _incidence(graph, np.sqrt(self._scatter)), *([] if self._people is None else [self._people]):
+            net = np.column_stack(
+                [pulls @ signs(pulls.shape[1]) + graph.centre(np.sqrt(prior) * signs(graph.n)) for _ in range(probes)]
+            )
+            moved, own = self._centred(self.fit.response(net, 1e-3)), pulls.power(2).sum(axis=1) + prior
+            variances.append(own * np.sum(moved**2, axis=1) / np.maximum(np.sum(net**2, axis=1), 1e-300))
+        return np.max(variances, axis=0)
 
 
-def _pulls(graph: Graph, pair: np.ndarray, unit: np.ndarray, size: Floats) -> csr_array:
-    """(items, independent units): how hard each unit pulls on each item's score."""
-    places = np.append(graph.a[pair], graph.b[pair]), np.tile(unit, 2)
-    return csr_array((np.append(size, -size), places), shape=(graph.n, unit.max() + 1))
-
-
-def _exact_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
-    diagonal, groups = graph.total(weights), graph.groups
-    diagonal[diagonal == 0] = 1
-    together = groups[:, None] == groups
-    # Tying each group to its weighted mean makes the Laplacian invertible; centring undoes the choice.
-    tie = together * np.outer(diagonal, diagonal / np.bincount(groups, diagonal)[groups])
-    matrix = graph.dense(diagonal * (1 + RIDGE), weights, weights) + tie
-    with one_thread(graph.n):
-        response = lapack.dposv(matrix, np.eye(graph.n) - together / np.bincount(groups)[groups])[1]
-        return np.einsum("ij,ij->j", response, (pulls @ pulls.T).toarray() @ response)
-
-
-def _probed_variances(graph: Graph, weights: Floats, pulls: csr_array) -> Floats:
-    """An item's own pairs give most of its variance exactly; random probes estimate the rest."""
-    probes = 16 if len(weights) > 25 * graph.n else int(np.clip(4e6 / graph.n, 32, 256))
-    rng = np.random.default_rng(0)
-    net = np.column_stack([pulls @ (2.0 * rng.integers(2, size=pulls.shape[1], dtype=bool) - 1) for _ in range(probes)])
-    moved = np.apply_along_axis(graph.centre, 0, graph.solve(weights, net, 1e-3))
-    diagonal = np.maximum(graph.total(weights), 1e-100)
-    own = pulls.power(2).sum(axis=1) / diagonal**2
-    return own * np.sum(moved**2, axis=1) / np.maximum(np.sum((net / diagonal[:, None]) ** 2, axis=1), 1e-300)
+def _incidence(graph: Graph, size: Floats) -> csr_array:
+    """(items, pairs): each pair pulls its first item up by `size`, and its second down."""
+    ends, pulls = np.column_stack([graph.a, graph.b]).ravel(), np.column_stack([size, -size]).ravel()
+    return csr_array((pulls, ends, 2 * np.arange(len(size) + 1)), shape=(len(size), graph.n)).T

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,21 +11,34 @@ from scipy.special import expit, ndtri
 
 from robust_core._common.display import notebook_html
 from robust_core._common.errors import InputError
-from robust_core._common.wording import Note, counted
+from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Pair
 from robust_core.estimators import Method
+from robust_core.estimators.algebra.placing import outside_largest
 from robust_core.estimators.fit import Fit
 from robust_core.estimators.lp.cover import cycle_search
 from robust_core.estimators.lp.cycle_listing import Cycle, cycles_through, inconsistent_cycles
 from robust_core.estimators.lp.cycles import CycleSearch
 from robust_core.estimators.sample import Sample
 from robust_core.estimators.screening.pruning import unpruned_trial
-from robust_core.ranking.intervals import standard_errors
+from robust_core.ranking.intervals import Uncertainty
+from robust_core.ranking.remarks import describe_prior, remarks
+from robust_core.ranking.scales import SCALES, on_scale
 
 TIED = 1e-8
+THIN = 2  # the information in eight even games; it leaves an interval of about ±1.4
 Z_95 = float(ndtri(0.975))
 
+SCALE_NOTE = f"Scores are {SCALES['score'].meaning}."
+
 Pairs = Iterable[Pair]
+
+
+class Duel(NamedTuple):
+    gap: float
+    low: float
+    high: float
+    chance: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,73 +115,123 @@ class Ranking:
 
     @cached_property
     def status(self) -> np.ndarray:
-        return np.where(self.fit.elsewhere != 0, "contested", np.where(self.fit.unbounded, "unbounded", "ok"))
+        fit = self.fit
+        thin = fit.prior is not None and fit.graph.total(fit.stiffness - fit.prior.ties) < THIN
+        marks = {
+            "contested": fit.elsewhere.any(axis=0),
+            "unbounded": outside_largest(fit.groups, fit.blocks),
+            "thin": thin,
+        }
+        return np.select([np.broadcast_to(mark, fit.scores.shape) for mark in marks.values()], list(marks), "ok")
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty | None:
+        """None for a user's function, whose errors are unknown."""
+        fit = self.fit
+        return None if fit.say is None else Uncertainty(fit, fit.say, fit.rows or self.data.rows, self.misfit)
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
         """95% intervals for the scores. A contested item's reaches to its rival place."""
-        if self.fit.say is None:
-            return np.full(self.data.n_items, np.nan), np.full(self.data.n_items, np.nan)
-        reach = Z_95 * standard_errors(self.sample, self.scores, self.fit.say, self.misfit, self.data.rows)
-        low, high = self.scores - reach, self.scores + reach
-        return low + self.fit.elsewhere.clip(max=0), high + self.fit.elsewhere.clip(min=0)
+        reach = Z_95 * np.sqrt(self.uncertainty.variances) if self.uncertainty else np.nan
+        return self.scores - reach + self.fit.elsewhere[0], self.scores + reach + self.fit.elsewhere[1]
+
+    @cached_property
+    def rank_bounds(self) -> tuple[Ints, Ints]:
+        """An item may rank anywhere but above those whose intervals lie wholly higher, or below those wholly lower."""
+        groups, size = self.groups, np.bincount(self.groups)
+        if self.uncertainty is None:
+            return np.ones_like(groups), size[groups]
+        low, high = (groups + 1j * end for end in (self.bounds[0] - TIED, self.bounds[1]))  # sorted by group first
+        end = np.cumsum(size)[groups]
+        return 1 + end - np.searchsorted(np.sort(low), high, "right"), end - np.searchsorted(np.sort(high), low)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row an item, best first: rank, weight, score, low, high, group, status."""
+        """A row an item, best first: rank, weight, score, low, high, group, status, rank_low, rank_high."""
         group = np.argsort(np.argsort(-np.bincount(self.groups), kind="stable"))[self.groups] + 1
         order = np.lexsort((self.ranks, group))
-        names = "rank", "weight", "score", "low", "high", "group", "status"
-        values = self.ranks, self.weights, self.scores, *self.bounds, group, self.status
+        names = "rank", "weight", "score", "low", "high", "group", "status", "rank_low", "rank_high"
+        values = self.ranks, self.weights, self.scores, *self.bounds, group, self.status, *self.rank_bounds
         columns = {name: column[order] for name, column in zip(names, values, strict=True)}
         return pd.DataFrame(columns, self.data.names[order], copy=False)
+
+    def table_on(self, scale: str) -> pd.DataFrame:
+        """The table with `low` and `high` on this scale. The column before them is named after it, and holds it."""
+        table = self.table.copy()
+        table[["score", "low", "high"]] = on_scale(table, scale)
+        return table.drop(columns=["weight"] * (scale == "weight")).rename(columns={"score": scale})
+
+    def covariance(self, items: Ints) -> Floats:
+        """Of the scores of the items with these indices."""
+        if self.uncertainty is None:
+            return np.full((len(items),) * 2, np.nan)
+        return self.uncertainty.covariance(self.uncertainty.against_the_middle(np.asarray(items)))
+
+    def compare(self, first: str, second: str) -> "Duel":
+        """The gap between two items, its 95% interval, and the chance that the first wins on level ground."""
+        a, b = self.data.find_item(first), self.data.find_item(second)
+        if self.groups[a] != self.groups[b]:
+            raise InputError(f"No comparisons link {first!r} and {second!r}, so they cannot be compared.", "groups")
+        contrast = np.zeros((self.data.n_items, 1))
+        np.add.at(contrast, [a, b], [[1], [-1]])
+        reach = Z_95 * np.sqrt(self.uncertainty.covariance(contrast).item()) if self.uncertainty else np.nan
+        gap, (down, up) = self.scores[a] - self.scores[b], self.fit.elsewhere * (a != b)
+        low, high = gap - reach + down[a] - up[b], gap + reach + up[a] - down[b]
+        return Duel(*map(float, (gap, low, high, expit(gap))))
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        """A row for each term of `adjust`: estimate, low and high, in log-odds for each unit of it."""
+        names, estimate, error = self.fit.effects[:3] if self.fit.effects else ((), np.zeros(0), np.zeros(0))
+        columns = {"estimate": estimate, "low": estimate - Z_95 * error, "high": estimate + Z_95 * error}
+        return pd.DataFrame(columns, pd.Index(names, name="effect", dtype=str))
+
+    @property
+    def discounted(self) -> pd.DataFrame:
+        """A row for each account whose votes were discounted: voter, item, kind, chance, votes, bloc."""
+        if self.fit.weighing is None:
+            return pd.DataFrame(columns=["voter", "item", "kind", "chance", "votes", "bloc"])
+        return self.fit.weighing.discounted
+
+    @cached_property
+    def row_gaps(self) -> Floats:
+        """The fitted log-odds of each of the data's rows, effects included."""
+        gaps = self.sample.graph.gaps(self.scores)[self.data.rows.pair]
+        return gaps + self.fit.effects.offsets if self.fit.effects else gaps
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        """How much each of the data's rows counted."""
+        fit = self.fit
+        say = (fit.heard.astype(float) if fit.say is None else fit.say)[self.data.rows.pair]
+        return say * fit.weighing.weights if fit.weighing else say
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """A row a pair: item_a, item_b, count, observed, expected, pruned, and x for `lp`."""
         data, comparable = self.data, self.groups[self.data.a] == self.groups[self.data.b]
+        expected = data.rows.total(data.rows.count * expit(self.row_gaps), data.n_pairs)
+        expected /= data.rows.total(data.rows.count, data.n_pairs)
         columns = {
             "item_a": data.names[data.a],
             "item_b": data.names[data.b],
             "count": data.count,
             "observed": data.observed,
-            "expected": np.where(comparable, expit(self.sample.graph.gaps(self.scores)), np.nan),
+            "expected": np.where(comparable, expected, np.nan),
             "pruned": self.pruned,
         }
         return pd.DataFrame(columns if self.x is None else columns | {"x": self.x})
 
+    @property
+    def prior(self) -> Note:
+        """A sentence on the prior."""
+        return describe_prior(self)
+
     @cached_property
     def notes(self) -> list[str]:
         """Plain sentences on what was assumed, skipped or left undecided."""
-        notes, unbounded = [*self.data.notes, *self.method_notes], self.fit.unbounded
-        if self.kept or self.dropped:
-            notes.append(f"Overruled by hand: {len(self.kept):,} kept and {len(self.dropped):,} pruned.")
-        if self.method.checks_pairs or self.pruned.any():
-            notes.append(f"Pruned {self.pruned.sum():,} of {counted(self.data.n_pairs, 'pair')}.")
-        if self.groups.any():
-            notes.append(
-                f"The items fall into {self.groups.max() + 1:,} groups with no comparison between them. Each is "
-                "ranked alone, and scores from different groups cannot be compared."
-            )
-        if unbounded.any():
-            notes.append(
-                f"Unbounded: {self._name(unbounded)}. Results link them to the rest one way only, so those gaps "
-                "come from the prior alone: half a loss, shared among the one-way pairs."
-            )
-        if self.fit.elsewhere.any():
-            notes.append(f"Contested: {self._name(self.fit.elsewhere != 0)}. The data supports another place too.")
-        if self.misfit >= 0.005:
-            notes.append(
-                f"Pairs stray from the model by about {self.misfit:.2f} in log-odds beyond sampling noise. "
-                "The intervals allow for that."
-            )
-        if not self.fit.converged:
-            notes.append("The solver stopped short of convergence, so the scores are approximate.")
-        return notes
-
-    def _name(self, items: Mask) -> str:
-        names = sorted(self.data.names[items])
-        return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+        return [*self.data.notes, *remarks(self)]
 
     @cached_property
     def _cycle_search(self) -> CycleSearch:
@@ -203,7 +266,7 @@ class Ranking:
         return result.overrule(data.compared(self.kept), data.compared(self.dropped))
 
     def __repr__(self) -> str:
-        return "\n".join([self.table.to_string(max_rows=60), *self.notes])
+        return "\n".join([self.table.to_string(max_rows=60), SCALE_NOTE, *self.notes])
 
     def _repr_html_(self) -> str:
-        return notebook_html(self.table, self.notes)
+        return notebook_html(self.table, [SCALE_NOTE, *self.notes])

@@ -30,7 +30,7 @@ def test_any_data_gets_a_finite_coherent_table(method, rows, exact):
 
 def test_the_tables_have_the_documented_columns():
     result = rc.rank(rc.simulate().data, "lp")
-    assert list(result.table) == ["rank", "weight", "score", "low", "high", "group", "status"]
+    assert list(result.table) == ["rank", "weight", "score", "low", "high", "group", "status", "rank_low", "rank_high"]
     assert list(result.pairs) == ["item_a", "item_b", "count", "observed", "expected", "pruned", "x"]
 
 
@@ -65,7 +65,7 @@ def test_dropping_a_bridge_splits_the_groups():
 
 
 def test_a_pruned_pair_can_be_kept():
-    pruned = rc.rank(awkward_votes())
+    pruned = rc.rank(awkward_votes().drop(columns="voter"))
     kept = pruned.overrule(keep=[AWKWARD_NAMES[:2]])
     assert (pruned.pruned.sum(), kept.pruned.sum()) == (1, 0)
     assert (pruned.table.index[0], kept.table.index[0]) == tuple(AWKWARD_NAMES[:2])

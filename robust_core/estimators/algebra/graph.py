@@ -56,6 +56,10 @@ class Graph:
         return sum_by(self.a, values, self.n) + sum_by(self.b, values, self.n)
 
     @cached_property
+    def degree(self) -> Ints:
+        return np.bincount(self.a, minlength=self.n) + np.bincount(self.b, minlength=self.n)
+
+    @cached_property
     def arcs(self) -> Arcs:
         tail, head, m = np.concatenate([self.b, self.a]), np.concatenate([self.a, self.b]), len(self.a)
         order = np.argsort(tail * self.n + head)
@@ -87,8 +91,10 @@ class Graph:
         """How many scores the data can settle: all but one in each group."""
         return self.n - int(self.groups.max()) - 1
 
-    def centre(self, scores: Floats) -> Floats:
-        return scores - (np.bincount(self.groups, scores) / np.bincount(self.groups))[self.groups]
+    def centre(self, scores: Floats, weights: Floats | None = None) -> Floats:
+        """Less the mean of each group."""
+        total = np.bincount(self.groups, scores if weights is None else weights * scores)
+        return scores - (total / np.bincount(self.groups, weights))[self.groups]
 
     def spanning_forest(self, cost: Floats) -> Ints:
         """The pairs of a cheapest spanning forest."""
@@ -110,18 +116,33 @@ class Graph:
     def _sparse(self) -> SparseSolver:
         return SparseSolver(self.groups)
 
-    def solve(self, weights: Floats, net: Floats, tolerance: float = 1e-6) -> Floats:
-        """Scores x with Laplacian(weights) · x = net, up to a constant in each group.
+    def solve(self, weights: Floats, net: Floats, tolerance: float = 1e-6, precision: Floats | float = 0) -> Floats:
+        """Scores x with (Laplacian(weights) + diag(precision)) · x = net, up to a constant in each group.
 
         Each column of `net` sums to zero in each group, and the weights keep the groups connected.
         """
-        diagonal = self.total(weights) * (1 + RIDGE)
+        diagonal = self.total(weights) * (1 + RIDGE) + precision
         diagonal[diagonal == 0] = 1
         if self.n > DENSE_LIMIT:
             return self._sparse.symmetric(diagonal, self.adjacency(weights, weights), net, tolerance)
         with one_thread(self.n):
             # The transpose is the same matrix in the memory order that LAPACK works in.
             return lapack.dposv(self.dense(diagonal, weights, weights).T, net, overwrite_a=True)[1]
+
+    def solve_jointly(
+        self, weights: Floats, net: Floats, cross: Floats, own: Floats, pull: Floats, precision: Floats | float = 0
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """As `solve`, with k more unknowns: `cross` (k, pairs) ties them to the gaps, `own` (k, k) to each other.
+
+        Returns the step in the scores and in those unknowns, how the scores give way to each (items, k), and
+        the information that is left on them (k, k).
+        """
+        nets = np.column_stack([*map(self.net, cross), net])
+        solved = self.solve(weights, nets, 1e-8, precision)
+        response, coupling = solved[:, :-1], nets[:, :-1].T
+        left = own - coupling @ response
+        step = np.linalg.lstsq(left, pull - coupling @ solved[:, -1])[0]
+        return solved[:, -1] - response @ step, step, response, left
 
     def solve_directed(self, diagonal: Floats, forward: Floats, backward: Floats, rhs: Floats) -> Floats:
         """Solve the non-singular system whose matrix is `dense(diagonal, forward, backward)`."""

@@ -1,5 +1,6 @@
 """The Bradley-Terry likelihood, and its maximum."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,13 @@ from scipy.special import expit
 from robust_core._common import progress
 from robust_core.comparisons import Floats
 from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.algebra.prior import Prior
 
 MAX_STEPS = 200
 MAX_GAP_STEP = 5
+SAFE_STEP = 0.5  # a shorter Newton step always gains, as the curvature changes by less than e^size
+LEARNING_STEPS = 8
+SETTLED_STEP = 0.02
 
 
 class Solution(NamedTuple):
@@ -38,30 +43,71 @@ def maximum_likelihood(
     *,
     offset: Floats | float = 0,
     tolerance: float = 1e-10,
+    prior: Prior | None = None,
 ) -> Solution:
     """The maximum that Hunter's MM iteration creeps up to, reached by damped Newton steps.
 
-    Each group must be strongly connected by wins. `offset` is a fixed addition to each pair's gap.
+    Without a prior, each group must be strongly connected by wins. `offset` is a fixed addition to each gap.
     """
     scores = rough_scores(graph, wins, losses) if start is None else start
-    count, precision = wins + losses, min(np.sqrt(tolerance) / 10, 0.01)
-
-    def loss(gap: Floats) -> float:
-        return float(np.sum(count * softplus(gap) - wins * gap))
-
     for _ in range(MAX_STEPS):
-        progress.report("Fitting the scores")
-        gap = graph.gaps(scores) + offset
-        p, q = expit(gap), expit(-gap)
-        step = graph.solve(count * np.maximum(p * q, 1e-15), graph.net(wins * q - losses * p), precision)
-        change = graph.gaps(step)
-        size = np.abs(change).max(initial=0)
-        if size > 0.5:  # a shorter Newton step always gains, as the curvature changes by less than e^size
-            before, fraction = loss(gap), min(1, MAX_GAP_STEP / size)
-            while fraction * size > 0.5 and loss(gap + fraction * change) > before:
-                fraction /= 2
-            step *= fraction
-        scores = scores + step
+        scores, size, _ = newton_step(graph, wins, losses, scores, offset, min(np.sqrt(tolerance) / 10, 0.01), prior)
         if size**2 <= tolerance:  # convergence is quadratic
             return Solution(scores, True)
     return Solution(scores, False)
+
+
+def newton_step(
+    graph: Graph,
+    wins: Floats,
+    losses: Floats,
+    scores: Floats,
+    offset: Floats | float,
+    accuracy: float,
+    prior: Prior | None,
+) -> tuple[Floats, float, Floats]:
+    """Better scores, the largest change that the full step makes in a gap, and each pair's information before it."""
+    progress.report("Fitting the scores")
+    gap, count = graph.gaps(scores) + offset, wins + losses
+    p, q = expit(gap), expit(-gap)
+    information, pull = count * np.maximum(p * q, 1e-15), wins * q - losses * p
+    if prior is None:
+        step = graph.solve(information, graph.net(pull), accuracy)
+    else:
+        scores = prior.settle(scores)
+        precision = prior.precision(scores)
+        net = graph.net(pull - prior.ties * gap) - precision * scores
+        step = graph.solve(information + prior.ties, net, accuracy, precision)
+    change = graph.gaps(step)
+
+    def loss(fraction: float) -> float:
+        moved = gap + fraction * change
+        return float(np.sum(count * softplus(moved) - wins * moved)) + (
+            prior.penalty(scores + fraction * step) if prior else 0
+        )
+
+    size = float(np.abs(change).max(initial=0))
+    return scores + damping(size, loss) * step, size, information
+
+
+def damping(size: float, loss: Callable[[float], float]) -> float:
+    """The fraction to take of a Newton step that changes some gap by `size`."""
+    if size <= SAFE_STEP:
+        return 1
+    before, fraction = loss(0), min(1, MAX_GAP_STEP / size)
+    while fraction * size > SAFE_STEP and loss(fraction) > before:
+        fraction /= 2
+    return fraction
+
+
+def most_probable(graph: Graph, wins: Floats, losses: Floats, start: Floats | None = None) -> tuple[Solution, Prior]:
+    """Learn the prior and the scores together. It starts from no prior, so that it shrinks no more than it must."""
+    scores = rough_scores(graph, wins, losses) if start is None else start
+    gap = graph.gaps(scores)
+    prior = Prior.learn(graph, scores, graph.total((wins + losses) * expit(gap) * expit(-gap)))
+    for _ in range(LEARNING_STEPS):
+        scores, size, information = newton_step(graph, wins, losses, scores, 0, 1e-3, prior)
+        prior = Prior.learn(graph, scores, graph.total(information), prior)
+        if size < SETTLED_STEP:
+            break
+    return maximum_likelihood(graph, wins, losses, scores, prior=prior), prior

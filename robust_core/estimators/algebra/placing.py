@@ -15,7 +15,7 @@ PRIOR_LOSS = 0.5
 class Placed(NamedTuple):
     scores: Floats
     converged: bool
-    unbounded: Mask
+    blocks: Ints
 
 
 Solver = Callable[[Graph, Floats, Floats, Floats | None], Solution]
@@ -25,13 +25,14 @@ def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Flo
     """Centred scores that are finite on any data.
 
     The solver fits each strongly connected block, where the estimate exists. Blocks linked one way only
-    are then placed by a prior of half a loss, shared among a block's one-way pairs.
+    are then placed by a prior of half a loss, shared among a block's one-way pairs. A pair
+    with less than a whole win gets less of it, so the winner stays ahead.
     """
-    blocks = graph.groups if wins.all() and losses.all() else graph.components(wins > 0, losses > 0)
+    blocks = strong_blocks(graph, wins, losses)
     inner = blocks[graph.a] == blocks[graph.b]
     if inner.all():
         scores, converged = solver(graph, wins, losses, start)
-        return Placed(graph.centre(scores), converged, np.zeros(graph.n, bool))
+        return Placed(graph.centre(scores), converged, blocks)
 
     scores, converged = np.zeros(graph.n), True
     if inner.any():
@@ -41,11 +42,16 @@ def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Flo
     between = Graph(blocks.max() + 1, blocks[outer.a], blocks[outer.b])
     unbounded = outside_largest(graph.groups, blocks)
     links = between.total(np.ones(len(outer.a))) * (np.bincount(blocks, unbounded) > 0)
-    prior = PRIOR_LOSS / np.maximum(links[between.a], links[between.b])
+    prior = PRIOR_LOSS * np.minimum((wins + losses)[~inner], 1) / np.maximum(links[between.a], links[between.b])
     won, lost = (np.where(side[~inner] > 0, side[~inner], prior) for side in (wins, losses))
     heights = maximum_likelihood(between, won, lost, offset=outer.gaps(scores))
     scores = graph.centre(scores + heights.scores[blocks])
-    return Placed(scores, converged and heights.converged, unbounded)
+    return Placed(scores, converged and heights.converged, blocks)
+
+
+def strong_blocks(graph: Graph, wins: Floats, losses: Floats) -> Ints:
+    """Label the sets of items in which each has beaten each other one, if only through others."""
+    return graph.groups if wins.all() and losses.all() else graph.components(wins > 0, losses > 0)
 
 
 def outside_largest(groups: Ints, blocks: Ints) -> Mask:

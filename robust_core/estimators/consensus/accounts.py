@@ -1,60 +1,80 @@
-"""The most probable account of the data: scores, and a story of the lies, under `lie_model`."""
+"""Find the accounts that the data supports. An account is scores, and a story of the lies under `lie_model`."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from robust_core._common import progress
-from robust_core.comparisons import Comparisons, Floats, Ints
-from robust_core.estimators.consensus.lie_model import LieModel, densities, given_own_side, read
-from robust_core.estimators.fit import Fit
-from robust_core.estimators.hmm import LIKELIEST
-from robust_core.estimators.majority import follow_majority, settle
-from robust_core.estimators.sample import Sample, Screening
-from robust_core.estimators.screening.canonical import screen_canonically
+from robust_core.comparisons import Floats
+from robust_core.estimators.consensus.lie_model import LieModel, read
+from robust_core.estimators.consensus.places import NEAR_SIGMAS, WINDOW, apart, score_prior, weigh_places
+from robust_core.estimators.majority import follow_majority, raises_alarm, settle
+from robust_core.estimators.sample import Sample
 from robust_core.estimators.screening.least_deviation import least_deviation
 from robust_core.estimators.screening.misfit import rough_misfit
-from robust_core.estimators.screening.pruning import Trial, about_the_same, farthest, links_needed, refit
+from robust_core.estimators.screening.pruning import Trial, about_the_same, links_needed, refit
 
 MAX_ROUNDS = 8
-PROPOSALS = 6  # pairs of each doubtful item that may propose a new place for it
 LEAST_SIGMAS = 2  # a pair closer than this to its forecast is never pruned
-NEAR_SIGMAS = 3
-ELSEWHERE_SIGMAS = 4
 SLIGHT_MISFIT = 4  # times the sampling variance
-CLOSE_CALL = 3.0  # a rival within this many nats (odds of 20) makes an item contested
 LIE_CHARGE = 1.0  # nats; between whole accounts, keeps the prior on scores from outvoting the pairs
+MISFIT_FREEDOM = 8  # real misfit has tails like Student's t with this many degrees of freedom
+WIDELY = 1 / 4  # of the items
 
 
 class Account(NamedTuple):
     trial: Trial
-    evidence: float
-    elsewhere: Floats
+    evidence: float  # its log probability
+    honest: Floats  # the chance, for each pair
+    rivals: list[Floats]  # how far off items have other places that are nearly as likely
+    model: LieModel
+    lean: Floats  # for each item, the log-odds that it is on the raised side of a cut
 
 
-def consensus(data: Comparisons) -> Fit:
-    sample = Sample.of(data)
-    return LIKELIEST.fit(sample, screen_canonically(_screen, sample))
-
-
-def _screen(sample: Sample) -> Screening:
-    """Refine `majority`'s fit and one that distrusts lopsided results, and keep the more probable."""
+def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
+    """The likeliest account, then any that differ from it widely and fit about as well. None if nobody lies."""
     first = follow_majority(sample)
     if not first.pruned.any() and not first.misfit:
-        return Screening(first.pruned, first.scores, 0)
+        return []
+    found, second = [_refine(sample, first)], _second_opinion(sample)
+    if second.misfit < found[0].trial.misfit / 2 or all(
+        apart(sample, t, second).any() for t in (first, found[0].trial)
+    ):
+        found.append(_refine(sample, second))
+    found += [_refine(sample, start) for start in _other_sides(sample, max(found, key=lambda each: each.evidence))]
+    best, *others = sorted(found, key=lambda each: -each.evidence)
+    if _only_misfit(sample, best.trial, unpruned_misfit):
+        return []
 
-    best, rivals = _refine(sample, first), [first]
-    second = _second_opinion(sample)
-    if second.misfit < best.trial.misfit / 2 or all(_apart(sample, t, second).any() for t in (first, best.trial)):
-        best, other = sorted([best, _refine(sample, second)], key=lambda account: -account.evidence)
-        if best.evidence - other.evidence < CLOSE_CALL:
-            rivals.append(other.trial)
+    accounts, rivals = [best], [*best.rivals, apart(sample, best.trial, first)]
+    for other in others:
+        moved = [int(np.count_nonzero(apart(sample, account.trial, other.trial))) for account in accounts]
+        if best.evidence - other.evidence < _window(moved[0]):
+            rivals.append(apart(sample, best.trial, other.trial))
+            if min(moved) > max(WIDELY * sample.graph.n, 1):
+                accounts.append(other)
+    return [best._replace(rivals=rivals), *accounts[1:]]
 
-    trial = best.trial
-    elsewhere = farthest(best.elsewhere, *(_apart(sample, trial, rival) for rival in rivals))
-    return Screening(trial.pruned, trial.scores, trial.misfit, trial.links, elsewhere)
+
+def _window(moved: int) -> float:
+    """The prior is only roughly right about each item, and those errors add up over the items that differ."""
+    return WINDOW * np.sqrt(moved)
+
+
+def misfit_freedom(sample: Sample, misfit: float) -> float:
+    """The degrees of freedom of an honest pair's error: the more of it is misfit, the heavier its tails."""
+    return MISFIT_FREEDOM * (1 + float(np.median(sample.noise)) / misfit**2) ** 2 if misfit else np.inf
+
+
+def _only_misfit(sample: Sample, trial: Trial, unpruned_misfit: float) -> bool:
+    """Do the supposed lies leave most of the misfit unexplained, and lie within its own tail?"""
+    if not trial.pruned.any():
+        return True
+    if trial.misfit**2 <= unpruned_misfit**2 / 2:
+        return False
+    return not raises_alarm(sample, trial, misfit_freedom(sample, trial.misfit))
 
 
 def _second_opinion(sample: Sample) -> Trial:
@@ -62,13 +82,29 @@ def _second_opinion(sample: Sample) -> Trial:
     evenness = np.sqrt(expit(sample.log_odds) * expit(-sample.log_odds))
     scores = least_deviation(sample, 0.01 + 2 * evenness)
     misfit = rough_misfit(sample, scores)
-    return settle(
-        sample,
-        scores,
-        misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0,
-        rounds=2,
-        sigmas=2.5,
-    )
+    return settle(sample, scores, misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0, 2, 2.5)
+
+
+def _other_sides(sample: Sample, account: Account) -> Iterator[Trial]:
+    """Starts in which the lies across a cut are the truth, and the pairs that agreed with the account are lies."""
+    graph, trial, scores = sample.graph, account.trial, account.trial.scores
+    spread = trial.predicted.variance + trial.misfit**2 + sample.noise
+    looks = graph.net(trial.pruned * np.sign(sample.log_odds - graph.gaps(scores)))
+    if not account.model.shares_shift or min(np.sum(looks > 0), np.sum(looks < 0)) < 2:
+        return
+
+    def promise(scores: Floats, lies: int) -> float:
+        """A rough evidence, which spares most starts their refinement."""
+        centred = graph.centre(scores)
+        return score_prior(centred)(centred).sum() - (1 + LIE_CHARGE) * lies
+
+    undecided = np.mean((looks == 0) & (np.abs(account.lean) < WINDOW)) > WIDELY  # these could go with either side
+    for side in (looks > 0, looks >= 0) if undecided else (account.lean > 0,):
+        moved = scores + account.model.shift * side
+        surprise = sample.surprise(graph.gaps(moved), spread)
+        pruned = surprise > NEAR_SIGMAS**2
+        if promise(moved, pruned.sum()) > promise(scores, trial.pruned.sum()) - _window(graph.n // 2) - WINDOW:
+            yield refit(sample, moved, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 
 
 def _refine(sample: Sample, trial: Trial) -> Account:
@@ -76,10 +112,11 @@ def _refine(sample: Sample, trial: Trial) -> Account:
     graph = sample.graph
     for round_ in range(MAX_ROUNDS):
         progress.report("Weighing accounts of the lies")
-        model, prior = LieModel.learn(sample, trial), _score_prior(graph.centre(trial.scores))
+        model, prior = LieModel.learn(sample, trial), score_prior(graph.centre(trial.scores))
         spread = trial.predicted.variance + trial.misfit**2
         reading = read(sample, model, trial.predicted.gap, spread)
-        moves, elsewhere = _weigh_moves(sample, trial, model, reading.head_raised, prior)
+        rivals = weigh_places(sample, trial, model, reading.head_raised, prior)
+        moves = rivals.moves(sample)
         scores, honest, surprise = trial.scores + moves, reading.honest, trial.surprise
         if moves.any():
             moved = graph.gaps(moves) != 0
@@ -91,86 +128,8 @@ def _refine(sample: Sample, trial: Trial) -> Account:
         trial = refit(sample, scores, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 
     evidence = read(sample, model, graph.gaps(trial.scores), np.full(len(spread), trial.misfit**2)).evidence
-    evidence += prior(graph.centre(trial.scores)).sum() - LIE_CHARGE * trial.pruned.sum()
-    return Account(trial, evidence, elsewhere)
-
-
-def _score_prior(scores: Floats) -> Callable[[Floats], Floats]:
-    """The log density of Student's t (4 degrees of freedom), with its own width on each side of the median."""
-    ordered = np.sort(scores)
-    low, middle, high = ordered[(np.array([0.15, 0.5, 0.85]) * len(scores)).astype(np.intp)]
-    floor = 0.1 + 3 / len(scores)  # a few scores say little about the spread of scores
-    below, above = np.hypot([middle - low, high - middle], floor)
-
-    def log_density(at: Floats) -> Floats:
-        standard = (at - middle) / np.where(at < middle, below, above)
-        return -2.5 * np.log1p(standard**2 / 4) - np.log(below + above)
-
-    return log_density
-
-
-def _item_variance(sample: Sample, trial: Trial) -> Floats:
-    fitted = ~trial.pruned
-    fitted[trial.links] = True
-    return 1 / np.maximum(sample.graph.total(fitted / (sample.noise + trial.misfit**2)), 1e-3)
-
-
-def _apart(sample: Sample, trial: Trial, rival: Trial) -> Floats:
-    """How far `rival` puts each item from where `trial` does; 0 where that is within the noise."""
-    groups, shift = sample.graph.groups, rival.scores - trial.scores
-    size = np.bincount(groups)
-    shift -= shift[np.lexsort((shift, groups))[np.cumsum(size) - (size + 1) // 2]][groups]  # align the medians
-    variance = _item_variance(sample, trial)
-    return shift * (shift**2 > ELSEWHERE_SIGMAS**2 * (variance + np.median(variance)))
-
-
-def _weigh_moves(
-    sample: Sample, trial: Trial, model: LieModel, head_raised: Floats, prior: Callable[[Floats], Floats]
-) -> tuple[Floats, Floats]:
-    """Try doubtful items at other places. Returns the moves to make, and the close calls among the rest."""
-    graph, arcs = sample.graph, sample.graph.arcs
-    scores, variance = graph.centre(trial.scores), _item_variance(sample, trial)
-    item, shift = _proposals(sample, trial, model, scores)
-    option, arc = arcs.leaving(item)
-    pair, head, sign = arcs.pair[arc], arcs.head[arc], arcs.sign[arc]
-    spread, gap = variance[head] + trial.misfit**2, sign * ((scores[item] + shift)[option] - scores[head])
-
-    # A proposal comes from one noisy pair, so slide it to the mean of the pairs that agree with it.
-    precision, residual = 1 / (sample.noise[pair] + spread), sample.log_odds[pair] - gap
-    agreeing = precision * (residual**2 * precision < 2 * NEAR_SIGMAS**2)
-    slide = np.bincount(option, agreeing * sign * residual, len(item)) / (
-        np.bincount(option, agreeing, len(item)) + 1e-30
-    )
-    shift, gap = shift + slide, gap + sign * slide[option]
-
-    seen = densities(sample, gap, spread, model.shift, pair)
-    up, down = given_own_side(*model.by_sides(seen), sign, head_raised[arc])
-    evidence = np.logaddexp(np.bincount(option, up, len(item)), np.bincount(option, down, len(item)))
-    evidence += prior(scores[item] + shift)
-
-    stays = np.full(graph.n, -np.inf)
-    here = shift**2 < NEAR_SIGMAS**2 * variance[item]
-    here[np.unique(item, return_index=True)[1]] = True
-    np.maximum.at(stays, item[here], evidence[here])
-    order = np.flatnonzero(~here)[np.argsort(evidence[~here])]
-    gain, best = np.full(graph.n, -np.inf), np.zeros(graph.n)
-    gain[item[order]], best[item[order]] = (evidence - stays[item])[order], shift[order]
-
-    # Each gain assumes that the neighbours stay put, so of two neighbours only the keener moves.
-    outbid = np.zeros(graph.n, bool)
-    outbid[np.where(gain[graph.a] < gain[graph.b], graph.a, graph.b)] = True
-    return best * ((gain > 0.1) & ~outbid), best * (gain > -CLOSE_CALL)
-
-
-def _proposals(sample: Sample, trial: Trial, model: LieModel, scores: Floats) -> tuple[Ints, Floats]:
-    """Items and shifts to try. Each item's first entry is to stay where it is."""
-    graph, arcs = sample.graph, sample.graph.arcs
-    lies, kept = graph.total(trial.pruned), graph.total(~trial.pruned)
-    doubtful = np.flatnonzero(kept <= 2 * lies + 2)
-    _, arc = arcs.leaving(doubtful)
-    arc = arc[trial.pruned[arcs.pair[arc]]]
-    item = arcs.tail[arc]
-    arc = arc[np.arange(len(arc)) - np.searchsorted(item, item) < PROPOSALS]
-    believed = (sample.log_odds - graph.gaps(scores))[arcs.pair[arc]] * arcs.sign[arc]
-    shifts = np.repeat([0, model.shift, -model.shift], len(doubtful))
-    return np.append(np.tile(doubtful, 3), arcs.tail[arc]), np.append(shifts, believed)
+    evidence += prior(graph.centre(trial.scores)).sum() - LIE_CHARGE * trial.pruned.sum() - model.shift_charge
+    honest = np.where(trial.pruned, 0.0, 1.0)
+    if not sample.exact:  # exact data is owed an exact answer, which no average is
+        honest = rivals.averaged(sample, trial, np.clip(reading.honest, honest / 2, 0.49 + honest))
+    return Account(trial, evidence, honest, [rivals.shift * (rivals.gain > -WINDOW)], model, reading.lean)

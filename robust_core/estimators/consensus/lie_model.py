@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from robust_core.comparisons import Floats, Ints
+from robust_core.comparisons import Floats, Ints, sum_by
 from robust_core.estimators.sample import EVERY, Sample
 from robust_core.estimators.screening.misfit import OUTLIER_SIGMAS
 from robust_core.estimators.screening.pruning import Trial
 
 SHIFT_GUESSES = 24
+SHIFT_RANGE = 8  # a priori a shift is anywhere from 0 to this, in log-odds
 WILD_SCALE = 1.3  # of the logistic law on a patternless lie's log-odds; 1 is a uniform probability
 SIDE_DOUBT = 0.02  # no item's side is ever quite certain
 MAX_SHIFT_RATE = 0.5  # a cut with more lies than that is better told the other way round
@@ -49,12 +50,13 @@ class LieModel:
     flip_rate: float
     flat_rate: float
     wild_rate: float
+    shift_charge: float  # Occam's factor in nats: the shift was fitted, and could have been any size
 
     @classmethod
     def learn(cls, sample: Sample, trial: Trial) -> "LieModel":
         lies = np.flatnonzero(trial.pruned)
         gap, spread = trial.predicted.gap[lies], trial.predicted.variance[lies] + trial.misfit**2
-        shift = _commonest(np.abs(sample.log_odds[lies] - gap), sample.noise[lies] + spread)
+        shift, variance = _commonest(np.abs(sample.log_odds[lies] - gap), sample.noise[lies] + spread)
         seen = densities(sample, gap, spread, shift, lies)
         kinds = np.array([(seen.raised + seen.lowered) / 2, seen.flipped, seen.flat, seen.wild])
         counts = np.ones(4)
@@ -64,7 +66,13 @@ class LieModel:
         # Any lie fits a shift made to its measure, so it takes more than one to show a pattern.
         counts = np.append(np.maximum(counts[:3] - 1, 1e-6), counts[3] + 1)
         rates = counts / max(len(trial.pruned), 2.5 * counts.sum())
-        return cls(shift, min(2 * rates[0], MAX_SHIFT_RATE), *rates[1:])
+        charge = min(counts[0], 1) * max(np.log(SHIFT_RANGE / np.sqrt(2 * np.pi * variance)), 0)
+        shifted, flipped, flat, wild = rates
+        return cls(shift, min(2 * shifted, MAX_SHIFT_RATE), flipped, flat, wild, charge)
+
+    @property
+    def shares_shift(self) -> bool:
+        return self.shift_charge > 0.5
 
     def by_sides(self, seen: Densities) -> tuple[Floats, Floats, Floats]:
         """A report's density if its items are on one side, if only the first is raised, or only the second."""
@@ -74,14 +82,15 @@ class LieModel:
         return honest + lie, across + self.shift_rate * seen.raised, across + self.shift_rate * seen.lowered
 
 
-def _commonest(sizes: Floats, variances: Floats) -> float:
-    """The size that the most lies share."""
+def _commonest(sizes: Floats, variances: Floats) -> tuple[float, float]:
+    """The size that the most lies share, and its variance."""
     if not len(sizes):
-        return 0.0
+        return 0.0, 1.0
     guesses = np.sort(sizes)[np.linspace(0, len(sizes) - 1, SHIFT_GUESSES).astype(np.intp), None]
     close = (sizes - guesses) ** 2 < (OUTLIER_SIGMAS - 1) ** 2 * variances
     agreeing = close[close.sum(axis=1).argmax()]
-    return float(np.average(sizes[agreeing], weights=1 / variances[agreeing]))
+    size, precision = np.average(sizes[agreeing], weights=1 / variances[agreeing], returned=True)
+    return float(size), float(1 / precision)
 
 
 def given_own_side(
@@ -101,6 +110,7 @@ class Reading(NamedTuple):
     head_raised: Floats  # for each arc, the chance that its head is raised, by the head's other pairs
     honest: Floats  # for each pair, the chance that it is honest
     evidence: float  # the log-likelihood of all the reports
+    lean: Floats  # for each item, the log-odds that it is raised
 
 
 def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Reading:
@@ -115,7 +125,7 @@ def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Readin
         )  # densities, if that end is lowered
         to_a = np.log((first - b_raised * first_gain) / a_down)
         to_b = np.log((second - a_raised * second_gain) / b_down)
-        lean = np.bincount(graph.a, to_a, graph.n) + np.bincount(graph.b, to_b, graph.n)
+        lean = sum_by(graph.a, to_a, graph.n) + sum_by(graph.b, to_b, graph.n)
         a_raised = SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit(lean[graph.a] - to_a)
         b_raised = SIDE_DOUBT + (1 - 2 * SIDE_DOUBT) * expit(lean[graph.b] - to_b)
     only_a, only_b = a_raised * (1 - b_raised), b_raised * (1 - a_raised)
@@ -124,4 +134,4 @@ def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Readin
     honest = plain * (1 - model.shift_rate * (only_a + only_b)) * seen.honest / density
     evidence = np.logaddexp(lean, 0).sum() + np.log(a_down / density * b_down).sum()  # Bethe's approximation
     arcs = graph.arcs
-    return Reading(np.where(arcs.sign > 0, b_raised[arcs.pair], a_raised[arcs.pair]), honest, float(evidence))
+    return Reading(np.where(arcs.sign > 0, b_raised[arcs.pair], a_raised[arcs.pair]), honest, float(evidence), lean)

@@ -6,9 +6,11 @@ nothing, unless the data is perfectly symmetric between the tied items.
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from robust_core.comparisons import Ints
 from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.sample import Sample, Screening
 
@@ -16,25 +18,38 @@ ROUNDS = 4
 PRIME = 2**31 - 1
 
 
-def screen_canonically(screen: Callable[[Sample], Screening], sample: Sample) -> Screening:
-    graph = sample.graph
-    place = np.argsort(np.argsort(_colours(sample), kind="stable"))
-    a, b = place[graph.a], place[graph.b]
-    order = np.argsort(np.minimum(a, b) * graph.n + np.maximum(a, b))
-    wins, losses = np.where(a < b, sample.wins, sample.losses), np.where(a < b, sample.losses, sample.wins)
-    relabelled = Graph(graph.n, np.minimum(a, b)[order], np.maximum(a, b)[order])
-    found = screen(Sample(relabelled, wins[order], losses[order], sample.exact))
+class Canonical(NamedTuple):
+    sample: Sample
+    place: Ints  # of each original item in `sample`
+    pair_place: Ints  # of each original pair
+    origin: Ints  # of each of its pairs
 
-    back = np.empty_like(order)
-    back[order] = np.arange(len(order))
-    return replace(
-        found,
-        pruned=found.pruned[back],
-        links=order[found.links],
-        x=None if found.x is None else found.x[back],
-        scores=None if found.scores is None else found.scores[place],
-        elsewhere=None if found.elsewhere is None else found.elsewhere[place],
-    )
+    @classmethod
+    def of(cls, sample: Sample) -> "Canonical":
+        graph = sample.graph
+        place = np.argsort(np.argsort(_colours(sample), kind="stable"))
+        a, b = place[graph.a], place[graph.b]
+        origin = np.argsort(np.minimum(a, b) * graph.n + np.maximum(a, b))
+        wins, losses = np.where(a < b, sample.wins, sample.losses), np.where(a < b, sample.losses, sample.wins)
+        relabelled = Graph(graph.n, np.minimum(a, b)[origin], np.maximum(a, b)[origin])
+        pair_place = np.empty_like(origin)
+        pair_place[origin] = np.arange(len(origin))
+        return cls(Sample(relabelled, wins[origin], losses[origin], sample.exact), place, pair_place, origin)
+
+    def restore(self, found: Screening) -> Screening:
+        """A screening of `sample`, in the original order."""
+        return replace(
+            found,
+            pruned=found.pruned[self.pair_place],
+            links=self.origin[found.links],
+            x=None if found.x is None else found.x[self.pair_place],
+            scores=None if found.scores is None else found.scores[self.place],
+        )
+
+
+def screen_canonically(screen: Callable[[Sample], Screening], sample: Sample) -> Screening:
+    ordered = Canonical.of(sample)
+    return ordered.restore(screen(ordered.sample))
 
 
 def _colours(sample: Sample) -> np.ndarray:

@@ -43,9 +43,9 @@ def rival_places(sample: Sample, scores: Floats, pruned: Mask, links: Ints) -> F
     return np.copysign(np.maximum(np.abs(largest), 1e-9), largest)[blocks] * outside_largest(graph.groups, blocks)
 
 
-def farthest(*shifts: Floats) -> Floats:
-    """For each item, the largest of these shifts."""
-    return np.choose(np.abs(shifts).argmax(axis=0), shifts)
+def reach(*shifts: Floats) -> Floats:
+    """(2, items): how far down and how far up these shifts take each item."""
+    return np.array([np.min(shifts, axis=0).clip(max=0), np.max(shifts, axis=0).clip(min=0)])
 
 
 def about_the_same(pruned: Mask, before: Mask) -> bool:
