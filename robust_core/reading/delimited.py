@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,14 +13,17 @@ from pandas.api.types import union_categoricals
 
 from robust_core._common.errors import InputError
 from robust_core._common.progress import report
+from robust_core._common.wording import Note
 from robust_core.comparisons import Mask
-from robust_core.reading.limits import check_table_size
+from robust_core.reading.limits import check_limit, check_line_lengths, check_table_size
 from robust_core.reading.roles import is_header
 from robust_core.reading.table import Column, Table, name_columns, to_text
 
 _SAMPLE_ROWS = 50
 _SAMPLE_BYTES = 1_000_000
 _CHUNK_CELLS = 2_000_000
+_CHUNK_BYTES = 50_000_000
+_SPACES = " \t\u00a0\u202f\ufeff\u200b"
 
 
 @dataclass(frozen=True)
@@ -32,34 +34,46 @@ class Layout:
     start: int  # the byte at which the header begins
     widest: int
     fit: tuple[bool, int, int]  # whether the header is known; how many rows agree on a width; that width
+    tabular: bool = False  # whether most rows have several cells
 
 
 def delimited_table(
     content: bytes, chosen: Mapping[str, list[str]], delimiters: str = ",;\t|", decimal_point: bool = True
 ) -> Table:
     """`content` is UTF-8. Only commas between the cells settle that the decimal mark is a point."""
+    check_line_lengths(content)
     lines = content[:_SAMPLE_BYTES].splitlines(keepends=True)
     layout = max((_find_layout(lines, delimiter, chosen) for delimiter in delimiters), key=lambda x: x.fit)
     breaks = max(content.count(b"\n"), content.count(b"\r"))
     check_table_size(breaks - layout.header_row, layout.widest)
     header = name_columns(layout.header)
+    if len(header) < 2 or not (layout.fit[0] or layout.tabular):
+        raise not_a_table("The text is not a table")
+    batch = max(min(_CHUNK_CELLS // (layout.widest + 1), _CHUNK_BYTES * breaks // len(content)), 1000)
+    # Joined files repeat their header. But a row of two unknown names that recurs may be a vote.
+    heading = header if len(header) > 2 or is_header(header, {}) else []
 
     def read(positions: Sequence[int], limit: int | None) -> list[Column]:
         if not positions:
             return []
-        chunks = list(_read_chunks(content, layout, positions, limit))
+        chunks = [*_read_chunks(content, layout, positions, limit, batch, heading)]
         rows = np.concatenate([chunk.index for chunk in chunks])
-        cells = (pd.Series(union_categoricals([chunk[at] for chunk in chunks])) for at in positions)
+        cells = (_chain([chunk[at] for chunk in chunks]) for at in positions)
         return [
             Column(header[at], column, rows, decimal_point and layout.delimiter == ",")
             for at, column in zip(positions, cells, strict=True)
         ]
 
-    if len(header) < 2:
-        raise InputError("The text is not a table. Separate its columns with commas, semicolons or tabs.")
     titled = content[: layout.start].strip(b" ,;\t\r\n")
-    notes = (f"The header is row {layout.header_row}; the text above it was skipped.",) if titled else ()
-    return Table(header, read, guessed_header=True, notes=notes)
+    notes = (
+        Note(f"The header is row {layout.header_row}; the text above it was skipped.", "title", row=layout.header_row),
+    )
+    return Table(header, read, guessed_header=True, notes=notes if titled else ())
+
+
+def not_a_table(cause: str) -> InputError:
+    formats = "CSV and TSV (commas, semicolons, tabs or |), xlsx, Parquet, JSON, JSON Lines and PrefLib"
+    return InputError(f"{cause}. The formats that are read are {formats}.", "format")
 
 
 def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[str]]) -> Layout:
@@ -68,6 +82,7 @@ def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[s
     rows, starts = [], [0]
     try:
         for row in islice(reader, _SAMPLE_ROWS):
+            check_limit("columns", len(row))
             rows.append([to_text(cell) for cell in row])
             starts.append(reader.line_num)
     except csv.Error:  # a cell too long for the csv module; the rows above it are sample enough
@@ -78,15 +93,20 @@ def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[s
     widths = Counter(len(row) for row in rows if len(row) > 1 and any(row))
     agreeing, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
     known = next((at for at, row in enumerate(rows) if filled[at] > 1 and is_header(row, chosen)), None)
+    if known and is_header(next(iter(rows[known + 1 :]), []), chosen) and rows[known + 1] != rows[known]:
+        known = None  # values such as 1st and 2nd
     # Failing that, the header is the first row that is as full as most. Titles are shorter.
     usual = min(Counter(size for size in filled if size > 1).most_common(1), default=(1, 0))[0]
     at = known if known is not None else next((at for at, size in enumerate(filled) if size >= usual), 0)
     start = sum(map(len, lines[: starts[at]]))
+    tabular = sum(size > 1 for size in filled[at:]) >= 0.6 * sum(size > 0 for size in filled[at:])
     fit = known is not None, agreeing, width
-    return Layout(delimiter, rows[at], at + 1, start, max(map(len, rows)), fit)
+    return Layout(delimiter, rows[at], at + 1, start, max(map(len, rows)), fit, tabular)
 
 
-def _read_chunks(content: bytes, layout: Layout, positions: Sequence[int], limit: int | None) -> Iterator[pd.DataFrame]:
+def _read_chunks(
+    content: bytes, layout: Layout, positions: Sequence[int], limit: int | None, batch: int, heading: list[str]
+) -> Iterator[pd.DataFrame]:
     stream = io.BytesIO(content)
     stream.seek(layout.start)
     width = layout.widest + 1  # a spare column catches rows with too many cells
@@ -103,38 +123,61 @@ def _read_chunks(content: bytes, layout: Layout, positions: Sequence[int], limit
             skip_blank_lines=False,
             low_memory=False,
             nrows=None if limit is None else limit + 1,
-            chunksize=max(_CHUNK_CELLS // width, 1000),
+            chunksize=batch,
         ) as chunks:
             for chunk in chunks:
                 chunk.index += layout.header_row
                 if limit is None:
                     _refuse_long_rows(chunk, layout)
                     report("Reading", stream.tell() / len(content))
-                used = pd.DataFrame({at: _categorical(chunk[at]) for at in positions}, chunk.index)
-                yield used[_holds_data(used, chunk, layout.header)]
-    except pd.errors.ParserError as error:
-        if long_row := re.search(r"fields in line (\d+)", str(error)):
-            raise _long_row(int(long_row[1]) + layout.header_row - 1, layout) from None
-        if open_quote := re.search(r"string starting at row (\d+)", str(error)):
-            row = int(open_quote[1]) + layout.header_row
-            raise InputError(f"Row {row} opens a quotation mark that is never closed.") from None
-        raise InputError("The file is not a well-formed table.") from None
+                used = pd.DataFrame({at: _compact(chunk[at]) for at in positions}, chunk.index)
+                yield used[_holds_data(used, chunk, heading) & (chunk.index > layout.header_row)]
+    except pd.errors.ParserError:
+        raise _find_fault(content, layout) from None
 
 
-def _categorical(cells: pd.Series) -> pd.Categorical:
+def _find_fault(content: bytes, layout: Layout) -> InputError:
+    """Why pandas gave up, which it says only in words: a long row, or else a cell that never ends."""
+    stream = io.BytesIO(content)
+    stream.seek(layout.start)
+    row = layout.header_row - 1
+    try:
+        for cells in csv.reader(
+            io.TextIOWrapper(stream, "utf-8", newline=""), delimiter=layout.delimiter, skipinitialspace=True
+        ):
+            row += 1
+            if len(cells) > layout.widest + 1:
+                return _long_row(row, layout)
+    except csv.Error:
+        row += 1
+    return InputError(f"Row {row} opens a quotation mark that is never closed.", "format", row=row)
+
+
+def _compact(cells: pd.Series) -> pd.Series:
+    """Each distinct text once, unless most are distinct, as times and ids are."""
+    if len(cells) > 1000 and cells.iloc[:1000].nunique() > 990:
+        return cells.astype("str")
     codes, texts = pd.factorize(cells.to_numpy())
-    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str")), cells.index)
 
 
-def _holds_data(used: pd.DataFrame, chunk: pd.DataFrame, header: list[str]) -> Mask:
-    """False for empty rows and for the header, which recurs where files were joined."""
-    is_empty, is_heading = np.ones(len(chunk), bool), np.ones(len(chunk), bool)
-    for at in used.columns.tolist():
+def _chain(parts: list[pd.Series]) -> pd.Series:
+    if all(part.dtype == "category" for part in parts):
+        return pd.Series(union_categoricals(parts))
+    return pd.concat([part.astype("str") for part in parts], ignore_index=True)
+
+
+def _holds_data(used: pd.DataFrame, chunk: pd.DataFrame, heading: list[str]) -> Mask:
+    """False for empty rows and for the header, wherever it recurs."""
+    is_empty, is_heading = np.ones(len(chunk), bool), np.full(len(chunk), bool(heading))
+    for at in map(int, used.columns):
         if is_empty.any() or is_heading.any():
-            cells = used[at].cat
-            texts = np.array([to_text(text) for text in cells.categories.tolist()], object)
-            is_empty &= (texts == "")[cells.codes]
-            is_heading &= (texts == header[int(at)])[cells.codes]
+            cells = used[at]
+            coded = cells.dtype == "category"
+            texts = (cells.cat.categories if coded else cells).str.strip(_SPACES)
+            places = cells.cat.codes if coded else slice(None)
+            is_empty &= np.asarray(texts == "")[places]
+            is_heading &= np.asarray(texts == "".join(heading[at : at + 1]))[places]
     if is_empty.any():
         is_empty[is_empty] = (chunk[is_empty].drop(columns=used.columns).to_numpy() == b"").all(axis=1)
     return ~(is_empty | is_heading)
@@ -150,5 +193,7 @@ def _refuse_long_rows(chunk: pd.DataFrame, layout: Layout) -> None:
 def _long_row(row: int, layout: Layout) -> InputError:
     return InputError(
         f"Row {row} has more cells than the header, which has {len(layout.header)}. "
-        f"Put quotation marks around any value that contains {layout.delimiter!r}."
+        f"Put quotation marks around any value that contains {layout.delimiter!r}.",
+        "format",
+        row=int(row),
     )

@@ -1,12 +1,19 @@
 """Signs in the cells that a header's usual reading may be wrong. The user's own choice settles each."""
 
+import re
+
 import numpy as np
 
-from robust_core.reading.outcomes import score_lines
+from robust_core._common.errors import InputError
+from robust_core._common.wording import Note
+from robust_core.comparisons import Comparisons
+from robust_core.reading.headers import fold, header_key, roles_spelt
+from robust_core.reading.outcomes import is_result, score_lines
 from robust_core.reading.questions import ColumnsNeeded
-from robust_core.reading.roles import Positions
-from robust_core.reading.shapes import fold
+from robust_core.reading.roles import Positions, list_names
 from robust_core.reading.table import Roles, Table, quote
+
+_OUTCOMES = {"winner", "a_won", "b_won"}
 
 
 def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) -> None:
@@ -20,14 +27,32 @@ def ask_about_score_order(roles: Roles, positions: Positions, given: Positions) 
         )
 
 
+def doubt_header(roles: Roles, data: Comparisons) -> list[str]:
+    """A row of unknown words may be the first of the data, which it would cost the file to take as a header."""
+    columns = [(role, column) for role in roles for column in roles[role]]
+    names = [column.name.partition(" (column ")[0] for _, column in columns]
+    if "ranks" in roles or any(role in roles_spelt(column.name) for role, column in columns if len(column.name) > 1):
+        return []
+    numbered = {"0", "1"} <= {*names}  # as pandas saves a frame that has no names
+    for name, (role, column) in zip(names, columns, strict=True):
+        recurs = name in data.items or name in column.labels.values
+        is_outcome = role in _OUTCOMES and "loser" not in roles and (names.count(name) > 1 or is_result(name))
+        is_number = not numbered and re.fullmatch(r"[\d.,:/–-]+", name)
+        if (recurs and role not in roles_spelt(name)) or is_outcome or is_number:
+            message = f"The column name {quote(name)} looks like a value. Add a header as the first row."
+            raise InputError(message, "no_header", column=column.name)
+    text = f"The row with {list_names(names, 3)} was taken as the header. If it is a comparison, add a header above it."
+    return [Note(text, "header_assumed", columns=names)]
+
+
 def ask_about_namesakes(table: Table, roles: Roles, given: Positions) -> None:
     """Names are read in preference to their ids, which would merge two items that share a name."""
-    headers, names_beside = [*map(fold, table.header)], {}
+    headers, names_beside = [*map(header_key, table.header)], {}
     for role in ("winner", "loser", "item_a", "item_b", "item"):
         if role in given or role not in roles or (role == "winner" and "item_a" in roles):
             continue
         names = roles[role][0]
-        if (id_header := fold(names.name).removesuffix("name") + "id") in headers:
+        if (id_header := re.sub("(name|text|title)?$", "id", header_key(names.name), count=1)) in headers:
             names_beside[headers.index(id_header)] = names
     if not names_beside:
         return

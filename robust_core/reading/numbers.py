@@ -9,8 +9,12 @@ import pandas as pd
 from robust_core.comparisons import Floats, Mask
 from robust_core.reading.table import Column
 
-UNPLAYED = {"no result", "postponed", "p", "p-p", "cancelled", "canceled", "abandoned", "void", "tbd"}
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", *UNPLAYED}
+UNPLAYED = {
+    *("no result", "no contest", "not played", "unplayed", "scheduled", "tbd", "postponed", "cancelled", "canceled"),
+    *("abandoned", "void", "bye", "walkover", "w/o", "w.o.", "w.o", "wo", "forfeit", "ff", "p-p", "*"),
+    *("+/-", "-/+", "-/-", "+:-", "-:+", "+ -", "- +", "1f-0f", "0f-1f"),  # forfeits in chess
+}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "p", *UNPLAYED}
 MAX_COUNT = 1e15  # floats count exactly up to about here
 
 _WITH_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?")
@@ -28,7 +32,11 @@ def read_numbers(column: Column) -> Floats:
     return numbers
 
 
-def read_counts(column: Column) -> Floats:
+def read_counts(column: Column, *, percentages: bool = False) -> Floats:
+    if not pd.api.types.is_any_real_numeric_dtype(column.cells.dtype):
+        column.refuse_errors()
+        if not percentages:
+            column.refuse(column.labels.where(lambda value: value.endswith("%")), "is a percentage, not a count")
     counts = read_numbers(column)
     column.refuse(counts < 0, "is negative, so it cannot be a count")
     column.refuse(counts > MAX_COUNT, f"is past the largest count, {MAX_COUNT:.0e}")
@@ -39,6 +47,19 @@ def read_required_counts(column: Column, needed: Mask) -> Floats:
     counts = read_counts(column)
     column.refuse(np.isnan(counts) & needed, "is not a count")
     return np.nan_to_num(counts)
+
+
+def holds_text(column: Column) -> bool:
+    """Whether no more than half of the filled cells are numbers."""
+    numeric = column.labels.where(lambda value: math.isfinite(min(_parse(value))))
+    return bool(2 * numeric.sum() <= np.sum(~column.labels.blank()))
+
+
+def plain_number(text: str) -> str:
+    """One spelling for 2, 2.0, 2,00 and 2E+00. Other text is returned as it is."""
+    if re.fullmatch(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?", text):
+        return repr(float(text.replace(",", "."))).removesuffix(".0")
+    return text
 
 
 def _parse_column(column: Column) -> Floats:

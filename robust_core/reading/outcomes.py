@@ -1,17 +1,20 @@
 """Who won a row, as the first item's share of the win: 1, 0, a half for a tie, NaN for no result."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from robust_core.comparisons import Floats, Ints, Mask
-from robust_core.reading.numbers import MISSING, UNPLAYED
+from robust_core.reading.headers import SIDES, fold, header_key, roles_spelt
+from robust_core.reading.numbers import MISSING, UNPLAYED, plain_number
 from robust_core.reading.questions import ColumnsNeeded
-from robust_core.reading.shapes import SIDES, fold
-from robust_core.reading.table import Column, quote
+from robust_core.reading.table import Column, quote, to_text
 
-_UNKNOWN = -1.0
+UNKNOWN = -1.0
+_TIE_WITH_REASON = re.compile(r"(tie|tied|draw|drawn)(\s*[(\[:]|_|\s+(-|by|due to)\s)")
+_NOT_PLAYED = re.compile(r"\b(walk[- ]?over|forfeit(ed)?|not played|postponed)\b|\d\W*(ff|w/o|w\.o\.?)\W*$")
+_SCORE_LINE = re.compile(r"(\d{1,3})[-:](\d{1,3})")
 
 
 def _words(words: str, share: float) -> dict[str, float]:
@@ -19,8 +22,8 @@ def _words(words: str, share: float) -> dict[str, float]:
 
 
 _TIES = _words("tie tied draw drawn equal same both neither tiebothbad bothbad bothgood = 1/2-1/2 ½-½", 0.5)
-_FLAGS = _words("1 true t yes y", 1) | _words("0 false f no n", 0)
-_WON = _FLAGS | _TIES | _words("win won w", 1) | _words("loss lost lose l", 0) | _words("0.5 d", 0.5)
+FLAGS = _words("1 true t yes y wahr vrai verdadero", 1) | _words("0 false f no n falsch faux falso", 0)
+_WON = FLAGS | _TIES | _words("win won w", 1) | _words("loss lost lose l", 0) | _words("0.5 d", 0.5)
 _SIDES = _TIES | _words("a left first modela 1-0", 1) | _words("b right second modelb 0-1", 0)
 _CODED = {
     "a_won": (_WON, "is not an outcome: expected 1 or yes, 0 or no, or tie"),
@@ -28,36 +31,65 @@ _CODED = {
         {word: 1 - share for word, share in _WON.items()},
         "is not an outcome: expected 1 or yes, 0 or no, or tie",
     ),
-    "winner_position": (_SIDES | {"1": 1, "2": 0, "x": 0.5}, "is not an outcome: expected 1, 2 or tie"),
-    "neutral": (_FLAGS | {"neutral": 1, "home": 0}, "does not say whether the ground was neutral: expected yes or no"),
-    "tied": (_FLAGS | _words("tie draw", 1), "does not say whether it was a tie: expected yes or no"),
+    "winner_position": (_SIDES | {"x": 0.5}, "is not an outcome: expected 1, 2 or tie"),
+    "neutral": (FLAGS | {"neutral": 1, "home": 0}, "does not say whether the ground was neutral: expected yes or no"),
+    "tied": (FLAGS | _words("tie draw", 1), "does not say whether it was a tie: expected yes or no"),
 }
 
 
 def read_coded(role: str, column: Column) -> Floats:
     words, complaint = _CODED[role]
-    shares = _look_up(column, words)[column.labels.codes]
-    column.refuse(shares == _UNKNOWN, complaint)
+    shares = look_up(column, {**words, **_positions(column)} if role == "winner_position" else words)[
+        column.labels.codes
+    ]
+    column.refuse(shares == UNKNOWN, complaint)
     return shares
 
 
-def read_result(column: Column, chosen: bool) -> Floats:
+def read_result(column: Column, chosen: Collection[str]) -> Floats:
     """The share of a row's named winner. Anything but a draw or an unplayed match tells only how they won."""
-    level = (_look_up(column, score_lines(column)) == 0.5)[column.labels.codes]
-    column.ask(
-        level & (not chosen),
-        "is level, yet the row names a winner",
-        "Choose this column as {result} if that is a draw, or choose just {winner} and {loser} if the winner stands",
-    )
-    drawn = level | (_look_up(column, _TIES | {"d": 0.5}) == 0.5)[column.labels.codes]
-    unplayed = column.labels.where(lambda value: value.casefold() in UNPLAYED - {"p"})  # P may be penalties
-    return np.select([unplayed, drawn], [np.nan, 0.5], 1)
+    drawn = look_up(column, _TIES | {"d": 0.5}) == 0.5
+    level = look_up(column, score_lines(column)) == 0.5
+    if "result" in chosen:
+        drawn |= level
+    elif not {"winner", "loser"} <= {*chosen}:
+        column.ask(
+            level[column.labels.codes],
+            "is level, yet the row names a winner",
+            "Choose this column as {result} if that is a draw, or just {winner} and {loser} if the winner stands",
+        )
+    return np.select([column.labels.where(is_unplayed), drawn[column.labels.codes]], [np.nan, 0.5], 1)
+
+
+def is_unplayed(value: str) -> bool:
+    """Whether a result or a remark says so. A longer remark may be about anything."""
+    return value.casefold() in UNPLAYED or (len(value) < 40 and bool(_NOT_PLAYED.search(value.casefold())))
+
+
+def is_result(value: str) -> bool:
+    """Whether a word is an outcome that could hardly name a column."""
+    return len(value) > 1 and _key(value) in {*FLAGS, *_SIDES}
 
 
 def score_lines(column: Column) -> dict[str, float]:
     """The first side's share for each value such as 2-1 or 0:3."""
-    found = (re.fullmatch(r"(\d{1,3})[-:](\d{1,3})", _key(value)) for value in column.labels.values)
+    found = (_SCORE_LINE.fullmatch(_key(value)) for value in column.labels.values)
     return {line[0]: (np.sign(int(line[1]) - int(line[2])) + 1) / 2 for line in found if line}
+
+
+def holds_scores(column: Column) -> bool:
+    """Whether most cells are final scores, and not the time of day or a season such as 21-22."""
+    values = [key for cell in column.cells if (key := _key(to_text(cell)))]
+    lines = [line for line in map(_SCORE_LINE.fullmatch, values) if line]
+    other = re.fullmatch("ht.*|half.*|season|round|week", header_key(column.name)) or "time" in roles_spelt(column.name)
+    clock = all(re.fullmatch(r"\d\d?:[0-5]\d", line[0]) for line in lines) and not roles_spelt(column.name)
+    return 2 * len(lines) > len(values) and not other and not clock
+
+
+def _positions(column: Column) -> dict[str, float]:
+    """1 and 2 are the sides, and a number between them shares the win. 0 is a tie, unless it may be a side."""
+    shares = {key: 2 - float(key) for key in map(_key, column.labels.values) if re.fullmatch(r"2|1(\.\d+)?", key)}
+    return shares | {"0": 0.5} if shares.keys() - {"1"} else shares
 
 
 def read_winner(
@@ -65,22 +97,22 @@ def read_winner(
 ) -> Floats:
     """A column that gives the winner's name throughout, or the winner's side throughout."""
     labels = column.labels
-    sides = _look_up(column, _SIDES | _side_words(*headers) | score_lines(column))
+    words = _side_words(*headers)
+    numbered = _positions(column) if (words.get("1"), words.get("2")) == (1, 0) else {}
+    sides = look_up(column, _SIDES | words | numbered | score_lines(column))
     by_side = sides[labels.codes]
-    if (sides != _UNKNOWN).all() and {*map(str.casefold, items)}.isdisjoint(
-        value.casefold() for value in labels.values if value
-    ):
+    if (sides != UNKNOWN).all() and {*map(_loosely, items)}.isdisjoint(map(_loosely, labels.values)):
         return by_side
     by_name = _match_names(column, items, first, second)
     judged = (first != second) & (first >= 0) & (second >= 0)
-    not_name, not_side = judged & (by_name == _UNKNOWN), judged & (by_side == _UNKNOWN)
+    not_name, not_side = judged & (by_name == UNKNOWN), judged & (by_side == UNKNOWN)
     if not not_name.any():
         if not chosen:
             _refuse_double_meaning(column, items, by_name, judged)
         return by_name
     if not not_side.any():
         return by_side
-    if all(_key(value) in {"0", "1", "2", "x", "-1", *_WON, *MISSING} for value in labels.values):
+    if all(_key(value) in {"0", "1", "2", "x", "-1", "", *_WON} for value in labels.values):
         column.ask(
             not_side,
             "does not say which side won",
@@ -92,13 +124,14 @@ def read_winner(
     raise ColumnsNeeded(
         f"{column.describe(min(not_name, not_side, key=np.sum))} mixes winners' names with sides",
         "Use one or the other throughout, or choose another column",
+        column=column.name,
     )
 
 
 def _refuse_double_meaning(column: Column, items: list[str], by_name: Floats, judged: Mask) -> None:
     """Winners that are all items' names may all be sides too, if the items are 1 and 2, or Left and Right."""
-    sides = _look_up(column, _SIDES | {"0": 1, "1": 1, "2": 0})
-    if (sides != _UNKNOWN).all():
+    sides = look_up(column, _SIDES | {"0": 1, "1": 1, "2": 0})
+    if (sides != UNKNOWN).all():
         # Where an item is called A, the winner A is plainly that item.
         unclear = column.labels.where(lambda value: value not in items or value.lower() not in ("a", "b"))
         unclear &= judged & (abs(by_name - sides[column.labels.codes]) > 0)
@@ -108,8 +141,8 @@ def _refuse_double_meaning(column: Column, items: list[str], by_name: Floats, ju
 
 def _match_names(column: Column, items: list[str], first: Ints, second: Ints) -> Floats:
     labels = column.labels
-    shares = _look_up(column, _TIES)[labels.codes]
-    for spell in str.casefold, str:  # an exact match overrules one in another letter case
+    shares = look_up(column, _TIES)[labels.codes]
+    for spell in _loosely, str:  # an exact match overrules one in another spelling
         place = {spell(item): at for at, item in enumerate(items)}
         item = np.array([*(place[spell(name)] for name in items), -1])
         winner = np.array([place.get(spell(value), -2) for value in labels.values])[labels.codes]
@@ -118,6 +151,10 @@ def _match_names(column: Column, items: list[str], first: Ints, second: Ints) ->
         if len(place) == len(items):
             break
     return shares
+
+
+def _loosely(name: str) -> str:
+    return plain_number(name).casefold()
 
 
 def _side_words(*headers: str) -> dict[str, float]:
@@ -129,22 +166,24 @@ def _side_words(*headers: str) -> dict[str, float]:
         (1.0, headers[0], tokens[0] - tokens[1]),
         (0.0, headers[1], tokens[1] - tokens[0]),
     ):
-        words[fold(name)] = share
+        words[header_key(name)] = share
         for side in own & markers:
             words |= dict.fromkeys([side, side[0], f"{side}win", f"{side}wins", f"model{side}"], share)
     return words | {"d": 0.5} if "home" in words else words
 
 
-def _look_up(column: Column, words: Mapping[str, float]) -> Floats:
+def look_up(column: Column, words: Mapping[str, float]) -> Floats:
     """The share that each distinct value stands for."""
-    known = dict.fromkeys(MISSING, np.nan) | dict(words)
-    return np.array([known.get(_key(value), _UNKNOWN) for value in column.labels.values], float)
+    known = {"": np.nan, **words}
+    return np.array([known.get(_key(value), UNKNOWN) for value in column.labels.values], float)
 
 
 def _key(value: str) -> str:
     """Words lose their punctuation. Numbers keep it, as -1, 1-0 and 10 differ."""
-    if value.casefold() in MISSING:
+    if value.casefold() in MISSING or is_unplayed(value):
         return ""
-    if any(map(str.isalpha, value)):
+    if _TIE_WITH_REASON.match(value.casefold()):
+        return "tie"
+    if any(map(str.isalpha, value := plain_number(value))):
         return fold(value)
-    return re.sub(r"(\.5)0+$|\.0+$", r"\1", value.replace(",", ".").replace(" ", "").replace("–", "-"))
+    return value.replace(" ", "").replace("–", "-")

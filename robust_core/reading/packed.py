@@ -56,4 +56,4 @@ def refusing_damage(kind: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # the libraries raise a dozen unrelated types for a damaged file
-        raise InputError(f"The {kind} file is damaged or cut short, and cannot be read.") from error
+        raise InputError(f"The {kind} file is damaged or cut short, and cannot be read.", "format") from error

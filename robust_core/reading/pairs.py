@@ -14,6 +14,7 @@ from robust_core.reading.context import read_context
 from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
 from robust_core.reading.outcomes import read_coded, read_result, read_winner
 from robust_core.reading.request import Request
+from robust_core.reading.standing import skip_byes, skip_second_listings
 from robust_core.reading.table import Column, Roles, join, quote
 from robust_core.reading.tally import Skips, amount, drop_unused, note_on_items, number_items
 
@@ -25,7 +26,7 @@ def read_pairs(roles: Roles, request: Request) -> Comparisons:
     if counted := _count_distinct_rows(roles):
         with suppress(InputError):
             data = _read_rows(counted, request)
-            if data.count.sum() == counted["count"][0].cells.sum():
+            if round(data.count.sum()) == counted["count"][0].cells.sum():
                 return data
     return _read_rows(roles, request)  # only this knows the numbers of rows that are skipped or refused
 
@@ -57,16 +58,21 @@ def _read_rows(roles: Roles, request: Request) -> Comparisons:
     columns_a, columns_b = (roles["item_a"], roles["item_b"]) if sided else (roles["winner"], roles["loser"])
     named, (first, second) = number_items(join(columns_a), join(columns_b))
     skips = Skips(columns_a[0].rows)
-    skips.add((first < 0) | (second < 0), "with an empty name")
-    skips.add(first == second, "comparing an item with itself")
+    skips.add((first < 0) | (second < 0), "with an empty name", "no_name")
+    skips.add(first == second, "comparing an item with itself", "same_item")
 
+    twice = False
     if "wins_a" in roles:
         wins_first, wins_second, ties = _read_wins(roles, skips)
+        skip_byes(roles, named, (first, second), (np.sign(wins_first - wins_second) + 1) / 2, skips, request.chosen)
     else:
         share = _read_share(roles, named, first, second, request.chosen)
         if "tied" in roles:
             share = np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, share)
-        skips.add(np.isnan(share), "with no result")
+        skip_byes(roles, named, (first, second), share, skips, request.chosen)
+        skips.add(np.isnan(share), "with no result", "no_result")
+        if request.chosen.get("match") != []:
+            twice = skip_second_listings(roles, first, second, share, skips, "match" in request.chosen)
         wins_first, wins_second = share, 1 - share
         ties = np.zeros(len(share), bool) if "p" in roles else share == 0.5
         if "count" in roles:
@@ -88,7 +94,7 @@ def _read_rows(roles: Roles, request: Request) -> Comparisons:
         wins_second[rows],
         exact=exact,
         ties=ties[rows],
-        sided=sided and not (exact or exported or "side" in context["unread"]),
+        sided=sided and not (exact or exported or twice or "side" in context["unread"]),
         **context,
     )
     if exact and data.n_pairs < len(first):
@@ -102,21 +108,23 @@ def read_copies(roles: Roles, skips: Skips) -> Floats:
     if "count" not in roles:
         return np.ones(len(skips.rows))
     count = read_required_counts(roles["count"][0], skips.kept)
-    skips.add(count == 0, "with a count of zero")
+    skips.add(count == 0, "with a count of zero", "zero")
     return count
 
 
 def _read_share(roles: Roles, items: list[str], first: Ints, second: Ints, chosen: Collection[str]) -> Floats:
     """The first item's share of each row's win."""
     if "loser" in roles:
-        share = read_result(roles["result"][0], "result" in chosen) if "result" in roles else np.ones(len(first))
+        share = np.ones(len(first))
+        for column in roles.get("result", ()):
+            share = np.minimum(share, read_result(column, chosen))
         if "winner_score" in roles:
             level = read_numbers(roles["winner_score"][0]) == read_numbers(roles["loser_score"][0])
             share = np.where(level, 0.5, share)
         return share
     if "winner" in roles:
         if len(roles["winner"]) > 1:
-            raise InputError("Beside item_a and item_b, winner must be a single column.")
+            raise InputError("Beside item_a and item_b, winner must be a single column.", "parameter", name="columns")
         headers = roles["item_a"][0].name, roles["item_b"][0].name
         return read_winner(roles["winner"][0], headers, items, first, second, "winner" in chosen)
     if "score_a" in roles:
@@ -134,10 +142,10 @@ def _read_wins(roles: Roles, skips: Skips) -> tuple[Floats, Floats, Floats | Mas
     columns = roles["wins_a"][0], roles["wins_b"][0]
     wins_a, wins_b = map(read_counts, columns)
     ties = sum((np.nan_to_num(read_counts(column)) for column in roles.get("ties", ())), np.zeros(len(wins_a)))
-    skips.add(np.isnan(wins_a) & np.isnan(wins_b) & (ties == 0), "with no result")
+    skips.add(np.isnan(wins_a) & np.isnan(wins_b) & (ties == 0), "with no result", "no_result")
     for column, wins in zip(columns, (wins_a, wins_b), strict=True):
         column.refuse(np.isnan(wins) & skips.kept, "is not a count; write 0 for no wins")
-    skips.add(wins_a + wins_b + ties == 0, "with a count of zero")
+    skips.add(wins_a + wins_b + ties == 0, "with a count of zero", "zero")
     return wins_a + ties / 2, wins_b + ties / 2, ties
 
 
@@ -145,11 +153,16 @@ def _check_agreement(data: Comparisons, first: Ints, second: Ints, p: Floats) ->
     """A pair may be listed twice, as it is from both sides, but it has one exact probability."""
     keys = np.minimum(first, second) * data.n_items + np.maximum(first, second)
     pair = np.searchsorted(data.a * data.n_items + data.b, keys)
-    differs = abs(np.where(first < second, p, 1 - p) - data.wins_a[pair]) > 1e-3  # more than rounding
+    differs = (
+        abs(np.where(first < second, p, 1 - p) - data.wins_a[pair]) > 0.0051
+    )  # more than rounding to a whole percentage
     if differs.any():
         at = np.argmax(differs)
-        names = f"{quote(data.items[first[at]])} and {quote(data.items[second[at]])}"
-        raise InputError(f"{names} are listed more than once, with probabilities that disagree.")
+        pair_named = data.items[first[at]], data.items[second[at]]
+        names = " and ".join(map(quote, pair_named))
+        raise InputError(
+            f"{names} are listed more than once, with probabilities that disagree.", "pair", items=pair_named
+        )
 
 
 def _summarise(data: Comparisons, matches: bool, ties: float) -> str:

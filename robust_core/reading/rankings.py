@@ -1,159 +1,158 @@
-"""Rankings, from a table or a PrefLib file, expanded into the pairs that they order."""
+"""The shapes in which a table holds rankings."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints
+from robust_core.reading.ballots import Ballots, expand
 from robust_core.reading.context import read_context
+from robust_core.reading.headers import fold, place_named, split_grid
 from robust_core.reading.limits import check_limit
 from robust_core.reading.numbers import read_numbers
 from robust_core.reading.pairs import read_copies
+from robust_core.reading.questions import ColumnsNeeded
 from robust_core.reading.request import Request
-from robust_core.reading.table import Roles, join
-from robust_core.reading.tally import (
-    Skips,
-    amount,
-    drop_unused,
-    note_on_items,
-    nothing_to_compare,
-    number_items,
+from robust_core.reading.roles import list_names
+from robust_core.reading.table import Column, Roles, join
+from robust_core.reading.tally import Skips, amount, drop_unused, number_items
+
+# What tabulators write in a place that names no one candidate.
+_MARK = re.compile(
+    r"(under|over)vote[ds]?|skipped(rank)?|no(vote|choice|selection|preference|ranking|answer)|(un|not)ranked|"
+    r"exhausted|spoil(ed|t)|defective|uwi|(un[a-z]+ed)?writeins?\d*"
 )
-
-TWICE = "is on the same ballot twice"
-
-
-@dataclass(frozen=True)
-class Ballots:
-    items: Sequence[str]
-    names: Sequence[str]
-    copies: Floats  # how many people cast each ballot
-    # One entry for each item on each ballot.
-    ballot: Ints
-    item: Ints
-    position: Floats
-    context: Mapping[str, Any] = field(default_factory=dict)  # from `read_context`, with a row for each ballot
-    notes: tuple[str, ...] = ()
+_EMPTY = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "-", "--", "–", "—"}
+_MARK_OR_NAME = {"none", "null", "blank", "empty", "skip", "under", "over", "invalid", "abstain", "nobody"}
+_UNPLACED = "may mean unplaced, but would come first"
 
 
 def read_rankings(roles: Roles, request: Request) -> Comparisons:
-    # Two voters may each have a ballot numbered 1.
-    labels = join(roles.get("voter", []) + roles["ballot"])
-    items, (item,) = number_items(join(roles["item"]))
-    position = read_numbers(roles["position"][0])
+    """An item a row."""
+    named, (item,) = number_items(join(roles["item"]))
+    position = _read_places(roles["position"][0])
     skips = Skips(roles["item"][0].rows)
-    skips.add((item < 0) | join(roles["ballot"]).blank(), "with an empty name")
-    skips.add(np.isnan(position), "with no position")
+    skips.add((item < 0) | join(roles["ballot"]).blank(), "with an empty name", "no_name")
+    marks = _find_marks(named)
+    skips.add(np.isin(item, marks), "with a ballot mark in place of a name", "mark")
+    skips.add(np.isnan(position), "with no position", "no_result")
     count = read_copies(roles, skips)
     rows = skips.selection()
 
-    repeated = np.zeros(len(item), bool)
-    repeated[rows] = pd.Index(labels.codes[rows] * len(items) + item[rows]).duplicated()
-    roles["item"][0].refuse(repeated, TWICE)
+    labels = join(roles.get("voter", []) + roles["ballot"])  # two voters may each have a ballot numbered 1
     names, (ballot,) = drop_unused(labels.values, labels.codes[rows])
     example = np.empty(len(names), np.intp)  # a row of each ballot
     example[ballot] = np.arange(len(item))[rows]
     if "count" in roles:
-        uneven = np.zeros(len(item), bool)
-        uneven[rows] = count[rows] != count[example][ballot]
-        roles["count"][0].refuse(uneven, "differs from the count in another row of the same ballot")
+        uneven = count[rows] != count[example][ballot]
+        roles["count"][0].take(rows).refuse(uneven, "differs from the count in another row of the same ballot")
+    items, item = _without(named, marks, item[rows])
     context = read_context(roles, example, request.day_first)
-    ballots = Ballots(items, names, count[example], ballot, item[rows], position[rows], context)
+    ballots = Ballots(items, count[example], ballot, item, position[rows], context)
+
     lowest = np.full(len(names), np.inf)
     np.minimum.at(lowest, ballot, ballots.position)
     if "position" not in request.chosen and _may_mark_unplaced(lowest):
         advice = "Empty such cells, or choose this column as {position} if the lowest is best"
-        roles["position"][0].ask((position <= 0) & skips.kept, "may mean unplaced, but would come first", advice)
+        roles["position"][0].ask((position <= 0) & skips.kept, _UNPLACED, advice)
+    again = pd.Index(ballot * len(items) + item).duplicated()
+    firsts = np.bincount(ballot, ballots.position == lowest[ballot])
+    if "ballot" not in request.chosen and 2 * np.sum((np.bincount(ballot, again) > 0) & (firsts > 1)) > len(names):
+        advice = "Choose as {ballot} all the columns that together tell one ranking from another"
+        roles["item"][0].take(rows).ask(again, "is ranked again, on what seems to be several ballots", advice)
     return expand(ballots, request.unranked_last, skips.notes)
-
-
-def _may_mark_unplaced(lowest: Floats) -> bool:
-    """Given each ballot's lowest position: those below 1 are plain only if every ballot counts from 0."""
-    return bool((lowest <= 0).any() and lowest.any())
 
 
 def read_wide_rankings(roles: Roles, request: Request) -> Comparisons:
     """A ballot a row, as forms export them: a column for each place, or for each item."""
     columns = roles.get("choices") or roles["ranks"]
-    skips = Skips(columns[0].rows)
-    check_limit("pairs", len(skips.rows) * (len(columns) - 1))
+    skips, notes = Skips(columns[0].rows), list[str]()
+    check_limit("places on ballots", len(skips.rows) * len(columns))
     if "choices" in roles:
-        items, numbered = number_items(*(column.labels for column in columns))
-        item = np.column_stack(numbered)
+        items, item, notes = _read_choices(columns, "choices" in request.chosen)
         position = np.where(item < 0, np.nan, np.arange(len(columns)))
-        entries = item + (len(items) + 1) * np.arange(len(item))[:, None]
-        repeated = pd.Index(entries.ravel()).duplicated().reshape(item.shape) & (item >= 0)
-        for column, twice in zip(columns, repeated.T, strict=True):
-            column.refuse(twice, TWICE)
     else:
-        items, position = [column.name for column in columns], np.column_stack([*map(read_numbers, columns)])
+        position = np.column_stack([*map(_read_places, columns)])
+        items = _grid_items(columns, "ranks" in request.chosen)
         item = np.broadcast_to(np.arange(len(items)), position.shape)
-        if _may_mark_unplaced(np.nanmin(position, axis=1, initial=np.inf)):
-            for column, positions in zip(columns, position.T, strict=True):
-                column.refuse(positions <= 0, "may mean unplaced, but would come first; leave such cells empty")
-    skips.add(np.isfinite(position).sum(axis=1) == 0, "with no position")
+    skips.add(np.isnan(position).all(axis=1), "with no position", "no_result")
     count = read_copies(roles, skips)
     rows = skips.selection()
 
     item, position = item[rows], position[rows]
+    if "ranks" in roles and _may_mark_unplaced(np.nanmin(position, axis=1)):
+        for column, positions in zip(columns, position.T, strict=True):
+            column.take(rows).refuse(positions <= 0, f"{_UNPLACED}; leave such cells empty")
     ranked = ~np.isnan(position)
-    names = [f"row {row}" for row in np.asarray(skips.rows)[rows].tolist()]
     context = read_context(roles, rows, request.day_first)
-    ballots = Ballots(items, names, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], context)
-    return expand(ballots, request.unranked_last, skips.notes)
+    ballots = Ballots(items, count[rows], ranked.nonzero()[0], item[ranked], position[ranked], context)
+    return expand(ballots, request.unranked_last, [*skips.notes, *notes])
 
 
-def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> Comparisons:
-    """Each ranked item against every item below it or level with it. Unranked items never meet."""
-    n = len(ballots.items)
-    ranked = np.bincount(ballots.ballot, minlength=len(ballots.names))
-    pairs = ranked * (ranked - 1) // 2 + unranked_last * ranked * (n - ranked)
-    check_limit("pairs", pairs.sum())
-    if not pairs.any():
-        raise nothing_to_compare(notes)
-    full = _with_unranked(ballots) if unranked_last else ballots
-    order = np.lexsort((full.position, full.ballot))
-    ballot, item, position = full.ballot[order], full.item[order], full.position[order]
-
-    entry = np.arange(len(ballot))
-    below = np.where(np.isinf(position), 0, np.cumsum(np.bincount(ballot))[ballot] - entry - 1)
-    upper = np.repeat(entry, below)
-    lower = np.arange(len(upper)) + np.repeat(entry + 1 - (np.cumsum(below) - below), below)
-    cast = ballot[upper]
-    copies = ballots.copies[cast]
-    losses = copies * (position[upper] == position[lower]) / 2
-    items, (first, second) = drop_unused(ballots.items, item[upper], item[lower])
-    context = {key: value[cast] if isinstance(value, np.ndarray) else value for key, value in ballots.context.items()}
-    if "voter" in context:
-        context["voters"], (context["voter"],) = drop_unused(context["voters"], context["voter"])
-
-    summary = f"{amount(ballots.copies.sum(), 'ballot')} on {amount(len(items), 'item')}"
-    summary += f", giving {amount(copies.sum(), 'comparison')}"
-    if losses.any():
-        summary += f", {amount(2 * losses.sum(), 'tie')}"
-    if (ranked < n).any():
-        summary += f", with the items that a ballot omits {'last' if unranked_last else 'not compared'}"
-    if lone := ballots.copies[pairs == 0].sum():
-        notes = [*notes, f"No comparison comes from {amount(lone, 'ballot')} with a single item."]
-    return Comparisons.from_rows(
-        items,
-        first,
-        second,
-        copies - losses,
-        losses,
-        ties=2 * losses,
-        ballot=cast,
-        copies=ballots.copies,
-        notes=[summary, *notes, *ballots.notes, *note_on_items(ballots.items, items)],
-        **context,
-    )
+def _read_choices(columns: Sequence[Column], chosen: bool) -> tuple[list[str], Ints, list[str]]:
+    """The candidates, the one in each place of each ballot (−1 for none), and a note on marks."""
+    named, numbered = number_items(*(column.labels for column in columns))
+    item, marks = np.column_stack(numbered), _find_marks(named)
+    for at, name in enumerate(named):
+        if name in _EMPTY or name.casefold() in _MARK_OR_NAME:
+            times = np.sum(item == at, axis=1)  # padding recurs on a ballot; a name may be on every one
+            if times.max() > 1 or (name in _EMPTY and not times.all()):
+                marks.append(at)
+            elif not chosen:
+                advice = "Empty such cells, or choose these columns as {choices} if it is a name"
+                for column, places in zip(columns, numbered, strict=True):
+                    column.ask(places == at, "may be a name, or an empty place", advice)
+    words, size = [named[at] for at in marks], int(np.isin(item, marks).sum())
+    text = f"Passed over {amount(size, 'place')} with a mark that names no one candidate: {list_names(words, 10)}."
+    return *_without(named, marks, item), [Note(text, "marks", count=size, marks=words)] if marks else []
 
 
-def _with_unranked(ballots: Ballots) -> Ballots:
-    position = np.full((len(ballots.names), len(ballots.items)), np.inf)
-    position[ballots.ballot, ballots.item] = ballots.position
-    ballot, item = np.indices(position.shape).reshape(2, -1)
-    return replace(ballots, ballot=ballot, item=item, position=position.ravel())
+def _find_marks(names: Sequence[str]) -> list[int]:
+    """Tabulators' words, and overvotes written as Ada|Bo."""
+    known = {*names}
+
+    def is_mark(name: str) -> bool:
+        return bool(_MARK.fullmatch(fold(name))) or (
+            "|" in name and any(part.strip() in known for part in name.split("|"))
+        )
+
+    return [at for at, name in enumerate(names) if is_mark(name)]
+
+
+def _without(names: Sequence[str], marks: Sequence[int], item: Ints) -> tuple[list[str], Ints]:
+    kept = np.delete(np.arange(len(names)), marks)
+    place = np.full(len(names) + 1, -1)
+    place[kept] = np.arange(len(kept))
+    return [names[at] for at in kept.tolist()], place[item]
+
+
+def _grid_items(columns: Sequence[Column], chosen: bool) -> list[str]:
+    questions, items = zip(*(split_grid(column.name) for column in columns), strict=True)
+    ordinal = any(place_named(value) for column in columns for value in column.labels.values)
+    if not (chosen or ordinal or re.search(r"(?i)\b(rank|order)", questions[0])):
+        cause = f"The columns {list_names([column.name for column in columns], 3)} may hold positions or ratings"
+        raise ColumnsNeeded(cause, "Choose them as {ranks} if the lowest is best")
+    plain = len({*questions}) == 1 and len({*items}) == len(items)
+    return [*items] if plain else [column.name for column in columns]
+
+
+def _read_places(column: Column) -> Floats:
+    """Numbers, or places in words: 2nd, second choice, =2, 1 (best)."""
+    if pd.api.types.is_any_real_numeric_dtype(column.cells.dtype):
+        return read_numbers(column)
+    values = column.labels.values
+    places = [
+        str(place_named(value) or re.sub(r"^[#=T]?(\d+)(=|\s*[-(:]\s*[^\W\d].*)?$", r"\1", value)) for value in values
+    ]
+    if places != values:
+        column = replace(column, cells=pd.Series(np.array(places, object)[column.labels.codes], dtype=object))
+    return read_numbers(column)
+
+
+def _may_mark_unplaced(lowest: Floats) -> bool:
+    """Given each ballot's lowest position: those below 1 are plain only if every ballot counts from 0."""
+    return bool((lowest <= 0).any() and lowest.any())

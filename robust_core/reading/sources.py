@@ -1,22 +1,34 @@
 """From a path or a file object to a table. The content decides the container, whatever the name says."""
 
+import codecs
 import io
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from robust_core._common.errors import InputError
-from robust_core.reading.delimited import delimited_table
+from robust_core.reading.ballots import Ballots
+from robust_core.reading.delimited import delimited_table, not_a_table
 from robust_core.reading.limits import check_limit, measure
 from robust_core.reading.packed import BLOCK, gunzip, parquet_table
 from robust_core.reading.preflib import is_preflib, read_preflib
-from robust_core.reading.rankings import Ballots
 from robust_core.reading.records import is_json, json_frame
 from robust_core.reading.request import Request
 from robust_core.reading.table import Table, frame_table
 from robust_core.reading.text import to_utf8
+
+# Formats that people bring, and whose commas could pass for a table's.
+_OTHER_FORMATS = {
+    "PGN": rb'\s*\[\w+ "',
+    "BLT": rb"(#.*\n)*\s*\d+ +\d+\s*\n\s*[-(\d][^,;\t]*\n",
+    "ABIF": rb"(\s*+[#@={].*+\n)*+\s*+(\d+ *: *[^\d\s].*[>=]|(\d+ *: *[^\d\s].*\n){2})",
+    "HTML or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
+    "PDF": rb"%PDF",
+    "xls": rb"\xd0\xcf\x11\xe0",
+}
 
 
 def open_file(source: object, request: Request) -> Table | Ballots:
@@ -33,6 +45,9 @@ def open_file(source: object, request: Request) -> Table | Ballots:
         raise InputError("This file is not a workbook, so it has no sheets to choose.", "parameter", name="sheet")
     if content.startswith(b"PAR1"):
         return parquet_table(content)
+    for name, start in _OTHER_FORMATS.items():
+        if re.match(start, content[:10_000].removeprefix(codecs.BOM_UTF8)) and not is_preflib(content):
+            raise not_a_table(f"This looks like {name}")
     content, notes = to_utf8(content, request.encoding)
     if not content or content.isspace():
         raise InputError("There is nothing to compare: the file is empty.", "empty")
@@ -48,9 +63,11 @@ def _read_bytes(source: Any) -> bytes:
     is_path = isinstance(source, str | os.PathLike)
     if not is_path and not hasattr(source, "read"):
         kind = type(source).__name__
-        raise InputError(f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph.")
+        raise InputError(
+            f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph.", "source"
+        )
     if isinstance(source, str) and "://" in source:
-        raise InputError("Addresses are not fetched. Download the file and give its path.")
+        raise InputError("Addresses are not fetched. Download the file and give its path.", "source")
     try:
         if not is_path:
             return _read_stream(source)
@@ -62,7 +79,7 @@ def _read_bytes(source: Any) -> bytes:
         raise
     except (OSError, ValueError, RuntimeError, EOFError) as error:
         name = repr(str(source)[:300]) if is_path else "the file"
-        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
+        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.", "source") from error
 
 
 def _read_stream(stream: IO[Any]) -> bytes:

@@ -1,5 +1,6 @@
 """What every container becomes: a header, and columns that are read on demand."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +12,12 @@ import pandas as pd
 
 from robust_core._common.errors import InputError
 from robust_core.comparisons import Ints, Mask
-from robust_core.reading.limits import check_table_size
+from robust_core.reading.limits import check_limit, check_table_size
 from robust_core.reading.questions import ColumnsNeeded
 
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b")
+_SPREADSHEET_ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|ERROR!|FORMULA!)|Err:5\d\d")
+NO_VALUE = "#FORMULA!"  # stands for a formula whose value was not saved
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,18 @@ class Column:
             raise ColumnsNeeded(f"{self.describe(unclear)} {doubt}", advice, **self.locate(unclear))
 
     def refuse(self, faulty: Mask, complaint: str, kind: str = "cell") -> None:
+        """The fact `unfit` says that the fault is the whole column's: it is empty, or wrong in most of its cells."""
         if faulty.any():
-            raise InputError(f"{self.describe(faulty)} {complaint}.", kind, **self.locate(faulty))
+            filled = ~self.labels.blank()
+            unfit = bool(2 * np.sum(faulty & filled) > filled.sum() or not filled.any())
+            raise InputError(f"{self.describe(faulty)} {complaint}.", kind, unfit=unfit, **self.locate(faulty))
+
+    def refuse_errors(self) -> None:
+        broken = self.labels.where(lambda value: bool(_SPREADSHEET_ERROR.fullmatch(value)))
+        if broken.any():
+            cell = self.locate(broken)
+            fault = "a formula with no saved value" if cell["value"] == NO_VALUE else "a spreadsheet's error"
+            raise InputError(f"{self.describe(broken)} is {fault}. Mend it, and save the sheet again.", "cell", **cell)
 
 
 Roles = Mapping[str, list[Column]]
@@ -148,9 +161,12 @@ def _label(column: Column) -> Labels:
     try:
         codes, distinct = _factorize(column.cells)
     except (TypeError, NotImplementedError):
-        raise InputError(f"Column {quote(column.name)} holds lists or records, not values.") from None
+        raise InputError(
+            f"Column {quote(column.name)} holds lists or records, not values.", "cell", column=column.name, unfit=True
+        ) from None
     # Missing cells have code -1, which picks the blank at the end.
     texts = [*map(to_text, distinct), ""]
+    check_limit("characters in a cell", max(map(len, texts)))
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     if len(places) < len(texts):
         codes = np.array([places[text] for text in texts])[codes]

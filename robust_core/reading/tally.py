@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from robust_core._common.errors import InputError
+from robust_core._common.wording import Note
 from robust_core.comparisons import Ints, Mask
 from robust_core.reading.limits import check_limit
 from robust_core.reading.roles import list_names
@@ -20,14 +21,16 @@ class Skips:
         self.kept = np.ones(len(rows), bool)
         self.notes: list[str] = []
 
-    def add(self, skipped: Mask, reason: str) -> None:
+    def add(self, skipped: Mask, reason: str, cause: str) -> None:
         places = np.flatnonzero(skipped & self.kept)
         if size := len(places):
             self.kept[places] = False
-            shown = ", ".join(str(self.rows[at]) for at in places[:10].tolist())
+            rows = [int(self.rows[at]) for at in places[:10].tolist()]
+            shown = ", ".join(map(str, rows))
             more = f" and {size - 10:,} more" if size > 10 else ""
             noun = "row" if size == 1 else "rows"
-            self.notes.append(f"Skipped {size:,} {noun} {reason}: {noun} {shown}{more}.")
+            text = f"Skipped {size:,} {noun} {reason}: {noun} {shown}{more}."
+            self.notes.append(Note(text, "skipped", cause=cause, count=size, rows=rows))
 
     def selection(self) -> Mask | slice:
         """An index of the remaining rows, which copies nothing where all remain."""
@@ -37,7 +40,7 @@ class Skips:
 
 
 def nothing_to_compare(notes: Sequence[str] = ()) -> InputError:
-    return InputError(" ".join(["There is nothing to compare: no two items meet in the data.", *notes]))
+    return InputError(" ".join(["There is nothing to compare: no two items meet in the data.", *notes]), "empty")
 
 
 def number_items(*columns: Labels) -> tuple[list[str], list[Ints]]:
@@ -60,15 +63,17 @@ def drop_unused(names: Sequence[str], *indices: Ints) -> tuple[list[str], list[I
 
 def note_on_items(named: Sequence[str], items: Sequence[str]) -> list[str]:
     """Notes on items that were named but never compared, and on names that may be one item."""
-    notes = []
+    notes: list[str] = []
     if len(items) < len(named):
-        notes.append(f"Left out, as never compared: {list_names(sorted({*named} - {*items}), 10)}.")
+        unused = sorted({*named} - {*items})
+        notes.append(Note(f"Left out, as never compared: {list_names(unused, 10)}.", "never_compared", items=unused))
     spelt: dict[str, list[str]] = {}
     for item in items:
         plain = "".join(unicodedata.normalize("NFKC", item).casefold().split()).rstrip(".")
         spelt.setdefault(plain, []).append(item)
     if alike := [item for group in spelt.values() if len(group) > 1 for item in group]:
-        notes.append(f"Kept apart, though they look like spellings of one name: {list_names(alike, 10)}.")
+        text = f"Kept apart, though they look like spellings of one name: {list_names(alike, 10)}."
+        notes.append(Note(text, "alike", items=alike))
     return notes
 
 

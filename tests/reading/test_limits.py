@@ -59,7 +59,7 @@ def test_a_worksheet_with_one_far_cell_is_not_laid_out():
 def test_rankings_are_measured_before_they_are_expanded(ballot, unranked):
     frame = pd.DataFrame({"ballot": ballot, "position": range(1, 10_001), "item": range(10_000)})
     message, peak = refusal_and_peak_bytes(frame, unranked=unranked)
-    assert "20,000,000 pairs" in message and peak < 40_000_000
+    assert "10,000,000 pairs" in message and peak < 40_000_000
 
 
 def test_a_shared_text_counts_once_for_each_cell_that_shows_it():

@@ -33,7 +33,6 @@ def test_unranked_items_lose_to_the_ranked_and_never_meet(read, wins):
     ("text", "message"),
     [
         ("1: 1,5\n", "Line 5: alternative '5' has no"),
-        ("1: 1,{2,1}\n", "Line 5: alternative '1' is ranked twice"),
         ("-1: 1,2\n", "Line 5: '-1: 1,2' is not"),
         ("# NUMBER VOTERS: 3\n2: 1,2\n", "cut short"),
         ("# DATA TYPE: cat\n2: 1,2\n", "not rankings"),

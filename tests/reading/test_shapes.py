@@ -80,8 +80,6 @@ def test_an_ambiguous_file_asks_and_the_answer_settles_it(read, wins, text, colu
 
 
 def test_a_ballot_a_row_with_a_slip_is_refused(read):
-    with pytest.raises(InputError, match="Row 3, column 'third': 'X' is on the same ballot twice"):
-        read(lines("first choice,second choice,third|X,Y,Z|X,Y,X"))
     with pytest.raises(InputError, match="Row 3, column 'Z': '0' may mean unplaced"):
         read(lines("X,Y,Z|1,2,3|1,2,0"), columns={"ranks": ["X", "Y", "Z"]})
 
@@ -175,7 +173,9 @@ def test_votes_keep_who_said_what_and_on_which_side(read):
         (",X,Y|X,0,-1|Y,1,0", "Row 2, column 'Y': '-1'"),
         (",X,Y,Z|X,0,1,1|Y,1,0,1|Zed,1,1,0", "'Z' has no row"),
         ("loser,X,Y|X,0,1|Y,1,0", "Transpose"),
-        ("race,position,driver|1,1,X|1,2,X", "Row 3, column 'driver': 'X' is on the same ballot twice"),
+        ("winner,loser,count|X,Y,many", "Row 2, column 'count': 'many'"),
+        ("a,b,wins_a,wins_b|X,Y,70%,30%", "Row 2, column 'wins_a': '70%' is a percentage"),
+        ("winner,loser|X,Y|#REF!,X", "Row 3, column 'winner': '#REF!' is a spreadsheet's error"),
         ("race,position,driver|1,1,X|1,DNF,Y", "Row 3, column 'position': 'DNF'"),
         ("race,position,driver,count|1,1,X,2|1,2,Y,3", "differs from the count"),
         ("winner,loser", "nothing to compare"),

@@ -1,0 +1,82 @@
+"""Which rows count. Some are marked invalid, some were never played, and some repeat another."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from robust_core.comparisons import Floats, Ints
+from robust_core.reading.headers import fold
+from robust_core.reading.outcomes import FLAGS, UNKNOWN, is_unplayed, look_up
+from robust_core.reading.table import Roles, join, quote
+from robust_core.reading.tally import Skips
+
+_GOOD, _BAD = "valid ok good approved accepted included keep", "invalid bad rejected excluded spam deleted expired"
+_VERDICTS = dict.fromkeys(_GOOD.split(), 1.0) | dict.fromkeys(_BAD.split(), 0.0)
+_BYE = re.compile(r"(half|full|zero)?(point)?bye(week)?\d*|noopponent|spielfrei|freilos")
+_MOSTLY = 0.9
+
+
+def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:
+    """The columns less the rows that the file itself rules out, and notes on those."""
+    skips = Skips(next(iter(roles.values()))[0].rows)
+    advice = "Choose this column as {valid} or {invalid} if it holds yes and no, or turn it off"
+    flags = FLAGS | {"x": 1.0}
+    for role, words in ("valid", flags), ("invalid", {word: 1 - flag for word, flag in flags.items()} | {"": 1.0}):
+        for column in roles.get(role, ()):
+            counts = look_up(column, words | _VERDICTS)[column.labels.codes]
+            if (unclear := np.isnan(counts) | (counts == UNKNOWN)).all():
+                column.refuse(unclear, "is not yes or no")
+            column.ask(unclear, "does not say whether the row counts", advice)
+            skips.add(counts == 0, f"ruled out by {quote(column.name)}", role)
+    for column in roles.get("remark", ()):
+        flagged = look_up(column, FLAGS)[column.labels.codes]
+        if np.isin(flagged, (0, 1)).all():
+            column.ask(flagged != flagged[0], "may say whether the row counts", advice)
+        void = column.labels.where(lambda value: is_unplayed(value) or _VERDICTS.get(value.casefold()) == 0)
+        skips.add(void, f"ruled out by {quote(column.name)}", "remark")
+    if not skips.notes:
+        return roles, []
+    kept = skips.selection()
+    return {role: [column.take(kept) for column in columns] for role, columns in roles.items()}, skips.notes
+
+
+def skip_byes(
+    roles: Roles, items: Sequence[str], ends: tuple[Ints, Ints], share: Floats, skips: Skips, chosen: Collection[str]
+) -> None:
+    """A bye is no opponent. But Bye is also a surname and a word, and may be so if it wins."""
+    sides = ("item_a", "item_b") if "item_a" in roles else ("winner", "loser")
+    for at in (at for at, name in enumerate(items) if _BYE.fullmatch(fold(name))):
+        wins = [(end == at) & won & skips.kept for end, won in zip(ends, (share > 0.5, share < 0.5), strict=True)]
+        if items[at] not in ("Bye", "bye") or not np.any(wins):
+            skips.add((ends[0] == at) | (ends[1] == at), "with a bye", "bye")
+        elif sides[0] not in chosen:
+            advice = f"Write BYE for a bye, or choose the columns {{{sides[0]}}} and {{{sides[1]}}} if it is a name"
+            for role, won in zip(sides, wins, strict=True):
+                roles[role][0].ask(won, "may be a bye, yet it wins", advice)
+
+
+def skip_second_listings(roles: Roles, first: Ints, second: Ints, share: Floats, skips: Skips, chosen: bool) -> bool:
+    """Whether matches were listed from both sides: under one id, the other way round, with the same result."""
+    sided = "item_a" in roles
+    dated = sided and "time" in roles and np.array_equal(np.bincount(first), np.bincount(second))
+    if not ("match" in roles or dated) or (column := roles.get("match", roles.get("time", []))[0]).cells.is_unique:
+        return False
+    rows = np.flatnonzero(skips.kept & ~column.labels.blank())
+    labels = join([column, *roles.get("voter", ())])
+    keys = np.array([labels.codes, np.minimum(first, second), np.maximum(first, second)])[:, rows]
+    order = np.lexsort(keys)
+    repeats = (keys[:, order[1:]] == keys[:, order[:-1]]).all(axis=0)
+    earlier, later = rows[order[:-1]], rows[order[1:]]
+    twins = repeats & ((first[earlier] != first[later]) == sided)
+    twins &= np.isclose(share[earlier], 1 - share[later] if sided else share[later])
+    twins[1:] &= ~repeats[:-1]  # a third row is another game
+    again = np.zeros(len(first), bool)
+    again[later[twins]] = True
+    if "match" in roles and twins.any() and (chosen or (sided and twins.sum() == repeats.sum())):
+        skips.add(again, "listing a match for the second time", "repeat")
+        return True
+    if twins.sum() > max(1, _MOSTLY * len(rows) / 2):
+        advice = "Choose this column as {match} to count such matches once, or turn it off to count every row"
+        column.ask(again, "seems to list a match for the second time, as most are", advice)
+    return False
