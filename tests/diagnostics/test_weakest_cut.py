@@ -20,8 +20,25 @@ def clustered(seed):
     return nx.random_partition_graph(sizes, rng.uniform(0.6, 1), rng.uniform(0, 0.08), seed=seed)
 
 
-def test_it_matches_networkx_within_groups():
-    for graph in [*map(clustered, range(150)), nx.cycle_graph(30), nx.grid_2d_graph(6, 7, periodic=True)]:
+def regular_halves(seed):
+    """Every item has five pairs, and two or four of all the pairs join the halves. Another group stands apart."""
+    graph = nx.disjoint_union_all([nx.random_regular_graph(5, n, seed) for n in (14, 24, 10)])
+    halves = (sorted(nx.maximal_matching(graph.subgraph(part))) for part in (range(14), range(14, 38)))
+    for (a, b), (c, d) in list(zip(*halves, strict=False))[: 1 + seed % 2]:
+        graph.remove_edges_from([(a, b), (c, d)])
+        graph.add_edges_from([(a, c), (b, d)])
+    return graph
+
+
+@pytest.mark.parametrize("stalled", [0, minimum_cut.STALLED, 1], ids=["by flows", "by both", "by merging"])
+def test_it_matches_networkx_within_groups(monkeypatch, stalled):
+    monkeypatch.setattr(minimum_cut, "STALLED", stalled)
+    for graph in [
+        *map(clustered, range(100)),
+        *map(regular_halves, range(20)),
+        nx.cycle_graph(30),
+        nx.grid_2d_graph(6, 7, periodic=True),
+    ]:
         data, groups = from_graph(graph), list(nx.connected_components(graph))
         cut = weakest_cut(data)
         assert len(cut.pairs) == min(nx.stoer_wagner(graph.subgraph(g))[0] for g in groups if len(g) > 1)
@@ -54,7 +71,7 @@ def test_dense_groups_take_few_rounds():
 
 
 def test_a_search_that_stops_short_says_so(monkeypatch):
-    monkeypatch.setattr(minimum_cut, "MAX_SCANNED_ITEMS", 0)
+    monkeypatch.setattr(minimum_cut, "MAX_FLOWS", 0)
     cut = weakest_cut(from_graph(nx.grid_2d_graph(12, 12, periodic=True)))
     assert not cut.proven
     assert "link found" in cut.summary

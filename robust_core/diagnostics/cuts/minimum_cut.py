@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
 
 from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
 from robust_core.comparisons import Comparisons, Ints, Mask
 
-MAX_SCANNED_ITEMS = 250_000  # over all rounds: a few seconds. Only large lattices get that far.
+STALLED = 0.8  # of the nodes, left after a round of merging
+MAX_FLOWS = 500  # about as costly as a ranking. Only large graphs whose items have equally many pairs need more.
+SAMPLED_FLOWS = 15  # these still find a cut with many items on each side
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,15 @@ def weakest_cut(data: Comparisons) -> WeakestCut:
 def _links(n: int, a: Ints, b: Ints) -> csr_array:
     """The symmetric matrix of how many pairs join two different nodes."""
     apart = a != b
-    upper = csr_array((np.ones(apart.sum()), (a[apart], b[apart])), shape=(n, n))
+    ends = a[apart].astype(np.int32), b[apart].astype(np.int32)
+    upper = csr_array((np.ones(apart.sum(), np.int32), ends), shape=(n, n))
     return upper + upper.T
 
 
-def _minimum_cut(links: csr_array, a: Ints, b: Ints) -> tuple[Mask, bool]:
+def _minimum_cut(whole: csr_array, a: Ints, b: Ints) -> tuple[Mask, bool]:
     """Nagamochi and Ibaraki's method: note the weakest node, merge what no weaker cut separates, repeat."""
-    node = np.arange(links.shape[0])
-    best, side, scanned = np.inf, node == 0, 0
+    links, node = whole, np.arange(whole.shape[0])
+    best, side, stalled = np.inf, node == 0, False
     while links.nnz:
         degree = links.sum(axis=1)
         weakest = np.where(degree > 0, degree, np.inf).argmin()
@@ -71,26 +75,39 @@ def _minimum_cut(links: csr_array, a: Ints, b: Ints) -> tuple[Mask, bool]:
             best, side = degree[weakest], node == weakest
         if best == 1:
             break
-        if scanned > MAX_SCANNED_ITEMS:
-            return side, False
+        if stalled:
+            weaker, proven = _cut_between(links, pd.unique(node[_dominating(whole)]), best)
+            return side if weaker is None else weaker[node], proven
         report("Finding the weakest cut", 1 - len(degree) / len(node))
-        scanned += len(degree)
-        n_nodes, merged = connected_components(_inseparable(links, best) + _near_hub(links, best), directed=False)
-        node = merged[node]
+        n_nodes, merged = connected_components(_inseparable(links, best), directed=False)
+        node, stalled = merged[node], n_nodes > STALLED * len(degree)
         links = _links(n_nodes, node[a], node[b])
     return side, True
 
 
-def _near_hub(links: csr_array, bound: float) -> csr_array:
-    """Links from the busiest node to those that `bound` paths of one or two steps reach (Padberg and Rinaldi).
+def _dominating(links: csr_array) -> list[int]:
+    """Items that all others are compared with. A cut weaker than any one item has some on each side (Matula)."""
+    chosen, reached = [], np.zeros(links.shape[0], bool)
+    for item in np.random.default_rng(0).permutation(len(reached)).tolist():
+        if not reached[item]:
+            chosen.append(item)
+            reached[links.indices[links.indptr[item] : links.indptr[item + 1]]] = True
+    return chosen
 
-    The scan merges next to nothing where all pairs are compared, and this merges everything.
-    """
-    hub = int(np.diff(links.indptr).argmax())
-    direct = links[[hub]].toarray()[0]
-    through = csr_array((np.minimum(links.data, direct[links.indices]), links.indices, links.indptr), links.shape)
-    near = np.flatnonzero(direct + through.sum(axis=1) >= bound)
-    return _links(len(direct), near, np.full(len(near), hub))
+
+def _cut_between(links: csr_array, ends: Ints, bound: float) -> tuple[Mask | None, bool]:
+    """The weakest cut below `bound` that separates two of `ends` in one group, and whether that is proven."""
+    group, side = connected_components(links, directed=False)[1], None
+    sources = pd.Series(ends).groupby(group[ends]).transform("first").to_numpy()
+    trials = np.column_stack([sources, ends])[sources != ends].tolist()
+    affordable = len(trials) <= MAX_FLOWS
+    for source, sink in trials if affordable else trials[:SAMPLED_FLOWS]:
+        report("Finding the weakest cut")
+        found = maximum_flow(links, source, sink)
+        if found.flow_value < bound:
+            bound, side = found.flow_value, np.zeros(len(group), bool)
+            side[breadth_first_order(links - found.flow > 0, source, return_predecessors=False)] = True
+    return side, affordable
 
 
 def _inseparable(links: csr_array, bound: float) -> csr_array:
