@@ -1,129 +1,166 @@
 """Lesson: Algorithm 1, stepped forward and back on one graph."""
 
 import inspect
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import robust_core as rc
-from pages.widgets.address import ranged
-from pages.widgets.frame import chart
-from pages.widgets.graph import choose_cycle, show_graph
+from pages.widgets.address import free_text, ranged
 from pages.widgets.lesson import LessonPage
-from robust_core import views
-from robust_core._common.wording import number
+from robust_core._common.defaults import SIMULATION
+from robust_core._common.wording import counted, number
+from robust_core.comparisons import Floats
 from robust_core.estimators.asr import random_walk
 from robust_core.estimators.lp import figure_3
-from robust_core.estimators.lp.cover import paper_constants
+from robust_core.estimators.lp.cover import cycle_search, paper_constants
+from robust_core.estimators.sample import Sample
 from robust_core.experiments.evaluation import theorem_3_bound
-from robust_core.views.graph_view import draw, scenario_places
+from robust_core.views.stage import panels
+from robust_core.views.stage.evidence import Choice, Lit
+from robust_core.views.stage.parts import Controls, Part, Values, button, group, text
+from robust_core.views.stage.scene import Scene
 
-SETTING: dict[str, Any] = {"n": 10, "p": 0.6, "gamma": 0.12, "seed": 0}
-STEPS = [
-    "Find the cycles",
-    "Solve the LP",
-    "Apply the threshold",
-    "Prune",
-    "Walk at random",
-    "Read off the weights",
-]
+SETTING: dict[str, Any] = {"n": 9, "p": 0.6, "gamma": 0.15, "attack": "random", "seed": 63}  # some blame is fractional
+BUDGET, LONGEST_WALK = 1.0, 30
+
+
+@st.cache_resource(show_spinner=False)
+def solved() -> tuple[rc.Scenario, Floats, rc.Ranking]:
+    """The blame comes from the very program that step 2 shows."""
+    scenario = rc.simulate(**SETTING)
+    data = scenario.data
+    x = figure_3.solve_by_listing(cycle_search(Sample.of(data)).test, BUDGET)
+    assert x is not None
+    over = x >= paper_constants(data.n_items, data.n_pairs)[1]
+    dropped = zip(data.names[data.a[over]], data.names[data.b[over]], strict=True)
+    return scenario, x.round(3), rc.rank(data, "asr", drop=list(dropped))
+
+
+scenario, x, result = solved()
+data, blames = scenario.data, [f"x = {number(blame)}" if blame else "" for blame in x]
+length, threshold, printed_budget = paper_constants(data.n_items, data.n_pairs)
+skew, epsilon, bound = theorem_3_bound(scenario)
+UNSEEN: dict[str, Any] = {"corrupted": None, "pruned": None, "scores": None, "height": 380}  # by the algorithm, so far
+PRUNED: dict[str, Any] = {"pruned": result.pruned, "shading": None, "height": 380}
+
+
+def find(scene: Scene, values: Values) -> Iterator[Part | None]:
+    choice = Choice.of(result.cycles(), values["cycle"], "None was found.", data)
+    yield text(f"Test each cycle of up to {length} pairs. A product of odds too far from 1 proves a lie on it.")
+    yield scene.graph(Lit(choice.pairs, (), "Chosen cycle"), **UNSEEN)
+    yield choice.part("Inconsistent cycles, worst first")
+
+
+def solve(scene: Scene, values: Values) -> Iterator[Part | None]:
+    yield text(
+        "Give each pair a blame x from 0 to 1, so that every inconsistent cycle carries at least 1 and the total is "
+        f"as small as can be. Here it is {number(x.sum())}. The paper also limits each item's blame to a budget; that "
+        f"limit is off here (budget = {BUDGET:g})."
+    )
+    yield scene.graph(Lit(np.flatnonzero(x).tolist(), (), "Blamed"), edge_labels=blames, shading=None, **UNSEEN)
+    yield text("The paper's Figure 3 in CVXPY. This code gave the numbers above:", "aside")
+    yield text(inspect.getsource(figure_3.solve_figure_3), "code")
+
+
+def round_up(scene: Scene, values: Values) -> Iterator[Part | None]:
+    degree, n = 2 * data.n_pairs / data.n_items, data.n_items
+    yield text(
+        f"{counted(((x > 0) & (x < 1)).sum(), 'pair')} share their blame, so round it: a pair goes if x is at least "
+        f"ln(np) / (5 ln n). With the graph's own {degree:.2f} pairs an item for np, that is ln {degree:.2f} / "
+        f"(5 ln {n}) = {threshold:.2f}, which picks {result.pruned.sum()} of the {data.n_pairs} pairs."
+    )
+    lit = Lit(np.flatnonzero(result.pruned).tolist(), (), "Over the threshold")
+    yield scene.graph(lit, edge_labels=blames, shading=None, **UNSEEN)
+
+
+def prune(scene: Scene, values: Values) -> Iterator[Part | None]:
+    lies, pruned = scenario.is_corrupted, result.pruned
+    yield text(
+        f"Drop them, and peek at the truth: {counted(lies.sum(), 'pair')} lied, and {np.sum(lies & pruned)} of them "
+        f"are gone. The price is {counted((pruned & ~lies).sum(), 'honest pair')}."
+    )
+    yield scene.graph(scores=None, **PRUNED)
+
+
+def walk(scene: Scene, values: Values) -> Iterator[Part | None]:
+    kept = ~result.pruned
+    walked = random_walk(result.sample.graph, data.wins_a * kept, data.wins_b * kept, values["walk"])
+    yield text(
+        "A walker picks one of its item's remaining comparisons and moves to the winner. Its time at each item, over "
+        "that item's number of comparisons, settles on the weights. This is Accelerated Spectral Ranking (ASR)."
+    )
+    yield Controls(values).slider("walk", "Steps walked", range(LONGEST_WALK + 1))
+    weights = panels.weights(data.items, scenario.weights, walked, "lp")
+    yield group("beside", weights, scene.graph(scores=walked, **PRUNED))
+
+
+def read_off(scene: Scene, values: Values) -> Iterator[Part | None]:
+    yield text(
+        f"The error is {scenario.error(result.scores):.3f}, against {scene.error('asr')} with no pruning. Theorem 3 "
+        f"allows c · b² · ln b · √(ln n / L), where b = {skew:.2f} is the best weight over the worst. That is "
+        f"{bound:.1f} times c, though no error can exceed 2: the bound gives only the rate in L."
+    )
+    weights = panels.weights(data.items, scenario.weights, result.weights, "lp")
+    yield group("beside", weights, scene.graph(scores=result.scores, **PRUNED))
+
+
+STEPS = {
+    "Find the cycles": find,
+    "Solve the LP": solve,
+    "Apply the threshold": round_up,
+    "Prune": prune,
+    "Walk at random": walk,
+    "Read off the weights": read_off,
+}
+
+
+def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
+    title, show = list(STEPS.items())[(step := values["step"]) - 1]
+    yield group(
+        "tools",
+        button("← Back", disabled=step == 1, step=step - 1),
+        button("Forward →", disabled=step == len(STEPS), step=step + 1),
+        text(f"Step {step} of {len(STEPS)}: {title}", "title"),
+    )
+    yield from show(scene, values)
+
+
+@st.cache_data(show_spinner=False)
+def why() -> str:
+    try:
+        rc.rank(data, "lp", budget=printed_budget)
+        with_budget = "The printed budget happens to suffice."
+    except rc.InputError as refusal:
+        with_budget = f"The printed budget fails too. {refusal}"
+    return (
+        f"They are made for enormous n and L. Here ε = {epsilon:.2f}, the bounds on a cycle's product turn negative, "
+        f"and {rc.rank(data, 'lp', epsilon=epsilon).pruned.sum()} pairs are pruned. {with_budget} So this app tests "
+        "cycles by exact binomial intervals, and leaves the budget off."
+    )
+
 
 page = LessonPage(
     "algorithm",
-    {"step": ranged(1, 1, len(STEPS), whole=True), "walk": ranged(0, 0, 30, whole=True)},
-    "The paper's defence turns inconsistent cycles into blame, drops the blamed pairs, and ranks what is left.",
+    {
+        "step": ranged(1, 1, len(STEPS), whole=True),
+        "walk": ranged(0, 0, LONGEST_WALK, whole=True),
+        "cycle": free_text(),
+    },
+    f"""
+The paper's defence turns inconsistent cycles into blame with a linear program, the **LP**. It **prunes** the blamed
+pairs, which is to drop them, and ranks what is left.
+
+Here there are $n$ = {data.n_items} items. Each pair is compared with the chance $p$ = {SETTING["p"]}, and then
+$L$ = {SIMULATION["L"]:,} times. A few pairs report a random result.
+""",
 )
-address, step = page.address, page.address["step"]
-scenario = rc.simulate(**SETTING)
-data, result = scenario.data, rc.rank(scenario.data, "lp")
-assert result.x is not None
-length, threshold, budget = paper_constants(data.n_items, data.n_pairs)
-skew, epsilon, bound = theorem_3_bound(scenario)
-drawing: dict[str, Any] = {"places": scenario_places(scenario), "height": 380}
-graph_place = page.picture.container()
-
-with page.controls:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("← Back", disabled=step == 1, on_click=address.update, kwargs={"step": step - 1})
-        st.button(
-            "Forward →",
-            type="primary",
-            disabled=step == len(STEPS),
-            on_click=address.update,
-            kwargs={"step": step + 1},
-        )
-        st.markdown(f"**Step {step} of {len(STEPS)}: {STEPS[step - 1]}**")
-    if step == 1:
-        st.markdown(f"Test each cycle of up to {length} pairs. A product of odds too far from 1 proves a lie on it.")
-        with page.picture:
-            lit = choose_cycle(result.cycles(), "Inconsistent cycles, worst first", none="None was found.")
-        drawing |= {"lit_pairs": lit, "lit_label": "Chosen cycle"}
-    if step in (2, 3):
-        drawing["edge_labels"] = [f"x = {number(x)}" if x else "" for x in result.x]
-    if step == 2:
-        st.markdown(
-            "Give each pair a blame $x(e)$ from 0 to 1, so that every inconsistent cycle carries at least 1 and the "
-            f"total is as small as can be. Here the total is {number(result.x.sum())}. Unmarked pairs get none."
-        )
-        drawing |= {"lit_pairs": np.flatnonzero(result.x), "lit_label": "Blamed"}
-        page.picture.caption("The paper's Figure 3, as code:")
-        page.picture.code(inspect.getsource(figure_3.solve_figure_3))
-    if step == 3:
-        st.markdown(
-            rf"Blame can be fractional, so round it: a pair goes if $x(e) \ge \ln(np) / (5 \ln n)$ = {threshold:.2f}. "
-            f"That picks {result.pruned.sum()} of the {data.n_pairs} pairs."
-        )
-        drawing |= {"lit_pairs": np.flatnonzero(result.pruned), "lit_label": "Over the threshold"}
-    if step >= 4:
-        drawing |= {"pruned": result.pruned, "corrupted": scenario.is_corrupted}
-    if step == 4:
-        caught = np.sum(result.pruned & scenario.is_corrupted)
-        st.markdown(
-            f"Now peek at the truth: {scenario.is_corrupted.sum()} pairs were corrupted, and {caught} are gone."
-        )
-    if step == 5:
-        st.markdown(
-            "A walker picks one of its item's remaining comparisons and moves to the winner. Its time at each item, "
-            "over that item's number of comparisons, settles on the weights. This is Accelerated Spectral Ranking."
-        )
-        walked = random_walk(
-            result.sample.graph,
-            data.wins_a * ~result.pruned,
-            data.wins_b * ~result.pruned,
-            address.slider("walk", "Steps walked"),
-        )
-        drawing["scores"] = walked
-        with page.picture:
-            chart(views.weight_bars(data.items, scenario.weights, {"lp": walked}, 260), "weights")
-    if step == 6:
-        plain = rc.rank(data, "asr")
-        st.markdown(
-            f"The error is **{scenario.error(result.scores):.3f}**, against {scenario.error(plain.scores):.3f} with no "
-            rf"pruning. Theorem 3 allows $c\,b^2 \ln b \sqrt{{\ln n / L}}$. With this skew of $b$ = {skew:.0f} "
-            f"that is **{number(bound)}** times $c$, though no error can exceed 2: it gives only the rate in $L$."
-        )
-        drawing["scores"] = result.scores
-        with page.picture:
-            chart(
-                views.weight_bars(data.items, scenario.weights, {"asr": plain.weights, "lp": result.weights}, 260),
-                "weights",
-            )
-
-with graph_place:
-    show_graph(draw(data, **drawing))
-
-printed = rc.rank(data, "lp", epsilon=epsilon)
-try:
-    rc.rank(data, "lp", budget=budget)
-    with_budget = "The printed budget happens to suffice."
-except rc.InputError as refusal:
-    with_budget = f"The printed budget fails too. {refusal}"
 page.predict(
     "Run it with the constants exactly as the paper prints them. What happens?",
     ["The same result", "It prunes too much", "It cannot prune at all"],
     2,
-    f"They are made for enormous n and L. Here ε = {epsilon:.2f}, the bounds on a cycle's product turn negative, and "
-    f"{printed.pruned.sum()} pairs are pruned. {with_budget} So this app tests cycles by exact binomial intervals.",
+    why,
 )
-page.end(**SETTING)
+page.stage(["asr"], lambda values: SETTING | {"cycle": values["cycle"]}, picture)

@@ -1,24 +1,24 @@
 """Lesson: multiply the odds around a loop."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-import streamlit as st
-
 import robust_core as rc
-from pages.widgets.address import ranged
-from pages.widgets.graph import choose_cycle, show_graph
+from pages.widgets.address import free_text
 from pages.widgets.lesson import LessonPage
+from pages.widgets.setting import FIELDS
 from robust_core._common.wording import number
-from robust_core.views.graph_view import draw
+from robust_core.teaching.presets import FACTORS
+from robust_core.views.stage.evidence import Choice, Lit, focus_text
+from robust_core.views.stage.parts import Controls, Part, Values, text
+from robust_core.views.stage.scene import Scene
 
-SETTING: dict[str, Any] = {"n": 5, "p": 0.9, "L": math.inf, "seed": 2}
+SETTING: dict[str, Any] = {"n": 5, "p": 0.9, "L": math.inf, "gamma": 0, "seed": 2}
 
 page = LessonPage(
     "cycles",
-    {"factor": ranged(1.0, 0.05, 20)},
+    {"factor": FIELDS["factor"], "cycle": free_text()},
     r"""
 The **odds** that $u$ beats $v$ are $w_u / w_v$. Walk around a loop and multiply them, and every weight cancels:
 
@@ -26,39 +26,38 @@ $$
 \frac{w_1}{w_2} \times \frac{w_2}{w_3} \times \frac{w_3}{w_1} = 1
 $$
 
-So a cycle whose product is not 1 must hold a lie, whatever the weights are. With finite $L$ it only has to be
-near 1. Tamper with one pair and follow the cycles through it.
+So a cycle whose product is not 1 is **inconsistent**: it must hold a lie, whatever the weights are. With finite
+$L$ the product only has to be near 1, within a tolerance. Tamper with one pair and follow the cycles through it.
 """,
 )
-honest = rc.simulate(gamma=0, **SETTING).data
-pair = honest.items[honest.a[0]], honest.items[honest.b[0]]
-with page.controls:
-    stops = [0.05, 0.1, 0.2, 0.5, 0.8, 1, 1.25, 2, 5, 10, 20]
-    factor = page.address.scale("factor", f"Multiply the odds of {pair[0]} over {pair[1]} by", stops)
-lie = np.arange(honest.n_pairs) == 0
-odds = honest.wins_a / honest.wins_b * np.where(lie, factor, 1)
-result = rc.rank(replace(honest, wins_a=odds / (1 + odds), wins_b=1 / (1 + odds)), "lp", misfit=0)
+honest = rc.simulate(**SETTING).data
+pair, names = focus_text([honest.a[0], honest.b[0]]), (honest.items[honest.a[0]], honest.items[honest.b[0]])
 
-with page.picture:
-    graph_place = st.container()
-    lit = choose_cycle(result.cycles(pair), "Cycles through that pair", none="No cycle passes through it.")
-    with graph_place:
-        view = draw(
-            result.data,
-            corrupted=lie & (factor != 1),
-            edge_labels=[*map(number, odds)],
-            lit_pairs=lit,
-            lit_label="Chosen cycle",
-        )
-        show_graph(view)
-    st.caption("Lines show the odds of the lower-numbered item. Walking a line the other way divides by them.")
+
+def settings(values: Values) -> dict[str, Any]:
+    return SETTING | {"tampered": pair, "focus": pair, "factor": values["factor"], "cycle": values["cycle"]}
+
+
+def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
+    data = scene.scenario.data
+    yield Controls(values).slider("factor", f"Multiply the odds of {names[0]} over {names[1]} by", FACTORS)
+    if not scene.result:
+        return
+    cycles = sorted(scene.result.cycles(names), key=lambda cycle: (len(cycle.pairs), sorted(cycle.pairs)))
+    choice, odds = Choice.of(cycles, values["cycle"], ""), [*map(number, data.wins_a / data.wins_b)]
+    yield scene.graph(Lit(choice.pairs, (), "Chosen cycle"), edge_labels=odds, pruned=None, side=None, height=400)
+    yield choice.part("Cycles through that pair")
+    yield text("Lines show the odds of the lower-numbered item. Walking a line the other way divides by them.", "aside")
+
 
 page.predict(
     "One triangle is inconsistent. What does that tell you?",
     ["All three pairs are lies", "At least one is a lie, but not which", "The most lopsided pair is the lie"],
     1,
-    "Any of the three could be adjusted to repair it. It takes several cycles to point at one pair: here "
-    f"{len(result.cycles(pair))} listed cycles share the pair that you can move, and all of them break together. "
-    "The paper's method looks for the fewest pairs that touch every broken cycle.",
+    lambda: (
+        "Any of the three could be adjusted to repair it. It takes several cycles to point at one pair: all the "
+        "cycles through the pair that you can move break together, and no others do. The paper's method looks for "
+        "the fewest pairs that touch every broken cycle."
+    ),
 )
-page.end(**SETTING | {"n": 10, "p": 0.7, "gamma": 0.12})
+page.stage(["lp"], settings, picture)

@@ -49,6 +49,7 @@ LESSONS = [
     Lesson("cut_majority", "A majority across every cut"),
     Lesson("one_quarter", "How many lies are too many?"),
     Lesson("defences", "Where each defence fails"),
+    Lesson("rigged_votes", "Rigged votes"),
 ]
 
 

@@ -1,28 +1,39 @@
-"""The live graph, and the cycles beside it."""
+"""The graph by itself, and the cycles beside it."""
 
+import json
 from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from robust_core._common.wording import number
+from pages.widgets.address import Address
 from robust_core.estimators.lp.cycle_listing import Cycle
 from robust_core.views import GraphView
-from robust_core.views.graph_view import asset, vis_network
-from robust_core.views.tables import cycle_sentence
+from robust_core.views.stage import parts
+from robust_core.views.stage.evidence import Choice
 
+LIBRARY = f"""{parts.script()}
+add(document.head, "style", "", {json.dumps(parts.style())});
+globalThis.rrViews = {{ mountGraph, mountStage }};
+export default function () {{}}
+"""
 MOUNT = """
 export default async function ({ data, parentElement: home, setTriggerValue }) {
   home.latest = data;
   home.report = setTriggerValue;
-  while (!globalThis.vis) await new Promise((resume) => setTimeout(resume, 10));
-  home.graph ??= mountGraph(home, (items) => home.report("pick", { items }));
+  while (!globalThis.rrViews) await new Promise((resume) => setTimeout(resume, 10));
+  home.graph ??= rrViews.mountGraph(home, (items) => home.report("pick", { items }));
   if (home.drawn !== (home.drawn = JSON.stringify(home.latest))) home.graph.update(home.latest);
 }
 """
 
 # A component is sent again whenever its data changes, so the large library is one of its own, with no data.
-_library = st.components.v2.component("vis_network", js=f"{vis_network()}\nexport default function () {{}}")
-_graph = st.components.v2.component("graph", js=asset("graph.js") + MOUNT, css=asset("graph.css"), isolate_styles=False)
+_library = st.components.v2.component("views", js=LIBRARY)
+_graph = st.components.v2.component("graph", js=MOUNT, isolate_styles=False)
+
+
+def load_library() -> None:
+    """Once loaded, it stays until the browser leaves the app."""
+    _library(key="views_library", height=0)
 
 
 def show_graph(view: GraphView, on_pick: Callable[[list[int]], None] | None = None) -> None:
@@ -34,22 +45,19 @@ def show_graph(view: GraphView, on_pick: Callable[[list[int]], None] | None = No
 
     with st.container(gap=None):
         _graph(key="graph", data=view.payload, on_pick_change=picked)
-        _library(key="vis_network", height=0)
+        load_library()
 
 
-def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str) -> list[int]:
+def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str, address: Address | None = None) -> list[int]:
     """List cycles, explain the chosen one, and return the pairs to light up."""
-    if not cycles:
-        st.text(none)
-        return []
-    texts = [
-        f"{'✗' if cycle.inconsistent else '✓'}  {cycle.route}   (product {number(cycle.product)})" for cycle in cycles
-    ]
-    texts += [f"All {len(cycles)} listed"] * (len(cycles) > 1)
-    # With a key, the box would go on showing its old text after the cycles change.
-    chosen = st.selectbox(label, range(len(texts)), format_func=texts.__getitem__)
-    if chosen == len(cycles):
-        st.text("These are a sample. Listing every cycle would take too long.")
-        return [pair for cycle in cycles for pair in cycle.pairs]
-    st.text(cycle_sentence(cycles[chosen]))
-    return list(cycles[chosen].pairs)
+    texts = Choice.of(cycles, "", none).texts
+    choice = Choice.of(cycles, pick_cycle(texts, label, address), none)
+    st.text(choice.sentence)
+    return choice.pairs
+
+
+def pick_cycle(texts: dict[str, str], label: str, address: Address | None) -> str:
+    """The choice is kept in the address's field `cycle`."""
+    if not texts:
+        return ""
+    return address.pick("cycle", label, texts) if address else st.selectbox(label, texts, format_func=texts.__getitem__)

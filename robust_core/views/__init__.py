@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from robust_core.views.ranking_figures import voter_figure as voter_figure
     from robust_core.views.scenario_figures import comparison as comparison
     from robust_core.views.scenario_figures import weight_bars as weight_bars
+    from robust_core.views.stage.saving import saved_page as saved_page
     from robust_core.views.sweep_figures import curves as curves
     from robust_core.views.sweep_figures import phase_diagram as phase_diagram
     from robust_core.views.sweep_figures import trial_dots as trial_dots
@@ -26,6 +27,7 @@ _HOMES = {
     "leaderboard": "ranking_figures",
     "phase_diagram": "sweep_figures",
     "report": "html_report",
+    "saved_page": "stage.saving",
     "trial_dots": "sweep_figures",
     "voter_figure": "ranking_figures",
     "weight_bars": "scenario_figures",

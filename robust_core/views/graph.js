@@ -1,11 +1,15 @@
+function add(into, tag, className = "", text = "") {
+  const element = Object.assign(document.createElement(tag), { className, textContent: text });
+  return into ? into.appendChild(element) : element;
+}
+
 // Draws the payload of graph_view.py with vis-network. Updates touch only what changed, so pan and zoom stay.
 function mountGraph(parent, onPick) {
-  const add = (into, tag, className, text = "") =>
-    into.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+  const MARKED_REACH = 5, PLAIN_REACH = 4, FINGER = 2.5, DRAG = 5; // in pixels; a finger reaches further by that factor
   const root = add(parent, "div", "rr-graph");
   const canvas = add(root, "div", "rr-canvas");
   const caption = add(root, "div", "rr-caption");
-  const fitButton = add(root, "button", "rr-fit", "Fit");
+  const zoomButtons = add(root, "div", "rr-zoom");
   const legend = add(root, "div", "rr-legend");
   canvas.setAttribute("role", "img");
 
@@ -27,14 +31,44 @@ function mountGraph(parent, onPick) {
     const wide = shortNames ? 0 : 90;
     const scale = Math.min(canvas.clientWidth / (span(x) + wide), canvas.clientHeight / (span(y) + wide / 3));
     if (scale > 0) network.moveTo({ position: { x: 0, y: 0 }, scale });
-    moved = false;
+    setMoved(false);
   }
-  fitButton.onclick = fit;
-  network.on("zoom", () => (moved = true));
-  network.on("dragging", () => (moved = true));
+  const setMoved = (now) => root.classList.toggle("rr-moved", (moved = now));
+  const zoom = (factor) => (network.moveTo({ scale: network.getScale() * factor }), setMoved(true));
+  for (const [text, title, onclick] of [
+    ["+", "Zoom in, or hold Ctrl and scroll", () => zoom(1.5)],
+    ["−", "Zoom out", () => zoom(1 / 1.5)],
+    ["Fit", "Show the whole graph", fit],
+  ]) Object.assign(add(zoomButtons, "button", "", text), { title, onclick });
+  network.on("zoom", () => setMoved(true));
+  network.on("dragging", () => setMoved(true));
   network.on("resize", () => view && !moved && requestAnimationFrame(fit));
-  network.on("click", (hit) =>
-    onPick(hit.nodes.length ? [hit.nodes[0]] : hit.edges.length ? hit.edges[0].split("-").map(Number) : []));
+
+  // The wheel and a swipe belong to the page. Once the graph is zoomed, a swipe moves it.
+  let pressed;
+  const keepFromGraph = (type, when) =>
+    canvas.addEventListener(type, (event) => when(event) && event.stopPropagation(), { capture: true, passive: true });
+  keepFromGraph("wheel", (event) => !event.ctrlKey && !event.metaKey);
+  keepFromGraph("pointerdown", (event) => (pressed = event).pointerType === "touch" && !moved);
+  canvas.onclick = (event) => {
+    if (!onPick || Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) > DRAG) return;
+    const { left, top } = canvas.querySelector("canvas").getBoundingClientRect();
+    onPick(root.itemsAt({ x: event.clientX - left, y: event.clientY - top }, pressed.pointerType === "touch" ? FINGER : 1));
+  };
+
+  // An item, or else the nearest marked pair within reach, or else the nearest faint one.
+  root.itemsAt = (spot, reach = 1) => {
+    const item = network.getNodeAt(spot);
+    if (item !== undefined) return [item];
+    const { a, b, kind } = view.edges, at = (end) => network.canvasToDOM(network.getPosition(end));
+    const hits = a.flatMap((_, i) => {
+      const [from, to] = [at(a[i]), at(b[i])], [dx, dy] = [to.x - from.x, to.y - from.y];
+      const along = Math.min(Math.max(((spot.x - from.x) * dx + (spot.y - from.y) * dy) / (dx * dx + dy * dy), 0), 1);
+      const distance = Math.hypot(from.x + along * dx - spot.x, from.y + along * dy - spot.y), { plain } = view.kinds[kind[i]];
+      return distance <= reach * (plain ? PLAIN_REACH : MARKED_REACH) ? [{ plain, distance, items: [a[i], b[i]] }] : [];
+    });
+    return hits.sort((one, other) => one.plain - other.plain || one.distance - other.distance)[0]?.items ?? [];
+  };
   root.addEventListener("transitionend", (event) => event.target === root && update(view)); // the theme changed
 
   function sync(set, wanted) {
@@ -97,16 +131,23 @@ function mountGraph(parent, onPick) {
     pen.save();
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", strokeStyle: paper, lineWidth: 5, lineJoin: "round" });
     pen.setLineDash([]);
+    const taken = view.edges.label ? id.map((item) => ({ ...network.getPosition(item), half: radius })) : [];
     view.edges.label?.forEach((text, i) => {
       const [from, to] = [network.getPosition(view.edges.a[i]), network.getPosition(view.edges.b[i])];
-      write(text, 0.58 * from.x + 0.42 * to.x, 0.58 * from.y + 0.42 * to.y, 15 / scale, ink, true);
+      // Take the first spot along the line that no earlier label has.
+      const size = (canvas.clientWidth < 480 ? 12 : 15) / scale, half = 0.3 * size * text.length;
+      const spots = [0.42, 0.58, 0.3, 0.7, 0.5, 0.22, 0.78].map((t) => ({ x: from.x + t * (to.x - from.x), y: from.y + t * (to.y - from.y), half }));
+      const isFree = ({ x, y }) => taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 1.1 * size);
+      const spot = spots.find(isFree) ?? spots[0];
+      if (text) taken.push(spot);
+      write(text, spot.x, spot.y, size, ink, true);
     });
     pen.lineWidth = 3 / scale;
     id.forEach((item, i) => {
       const { x, y } = network.getPosition(item);
       if (namesFit()) return write(name[i], x, y + 1, 1.1 * radius, inSide[i] ? "#000" : ink, false);
       const singledOut = view.litItems.length <= 8 && view.litItems.includes(item);
-      if (radius * scale < 9 && !singledOut) return; // they appear on zooming in
+      if (radius * scale < (shortNames ? 9 : 11) && !singledOut) return; // they appear on zooming in
       const text = name[i].length > 22 ? name[i].slice(0, 21) + "…" : name[i];
       const size = (singledOut || radius * scale > 14 ? 13 : 10) / scale;
       write(text, x, y + sizeOf(i) + 0.8 * size, size, ink, true);
@@ -131,17 +172,20 @@ function mountGraph(parent, onPick) {
       pen.fillStyle = "rgba(138, 143, 156, 0.13)";
       pen.fillRect(cut - 5000, -5000, 5000, 10000);
     }
-    pen.strokeStyle = pen.fillStyle = view.litColour;
-    pen.globalAlpha = 0.7;
-    pen.lineWidth = view.edges.lit.length > 30 ? 4 : 10;
-    pen.lineCap = "round";
-    pen.beginPath();
-    for (const i of view.edges.lit) {
-      const [from, to] = [at(view.edges.a[i]), at(view.edges.b[i])];
-      pen.moveTo(from.x, from.y);
-      pen.lineTo(to.x, to.y);
-    }
-    pen.stroke();
+    const underline = (pairs, colour, opacity, width) => {
+      Object.assign(pen, { strokeStyle: colour, fillStyle: colour, globalAlpha: opacity, lineWidth: width, lineCap: "round" });
+      for (const i of pairs) {
+        const [from, to] = [at(view.edges.a[i]), at(view.edges.b[i])];
+        pen.beginPath();
+        pen.moveTo(from.x, from.y);
+        pen.lineTo(to.x, to.y);
+        pen.stroke();
+      }
+    };
+    // An honest pair shares some cycles with the lies; squaring lets the pairs that break all of theirs stand out.
+    const shades = view.edges.shade ?? [], crowd = Math.min(1, Math.sqrt(50 / shades.reduce((sum, share) => sum + share ** 2, 0)));
+    shades.forEach((share, i) => share > 0.1 && underline([i], view.shadeColour, (0.04 + 0.4 * share ** 2) * Math.sqrt(crowd), (2 + 8 * share ** 2) * crowd));
+    underline(view.edges.lit, view.litColour, 0.75, view.edges.lit.length > 30 ? 4 : 10);
     for (const item of view.litItems) {
       pen.beginPath();
       pen.arc(at(item).x, at(item).y, 1.3 * radius + 6, 0, 2 * Math.PI);
@@ -161,6 +205,9 @@ function mountGraph(parent, onPick) {
       `<path d="M3 7h20" stroke="${colour}" stroke-width="${width}" stroke-dasharray="${dashes}" stroke-linecap="round"/>`;
     for (const { label, colour, width, dashes, count } of view.kinds) {
       if (count) entry(line(colour, width, dashes), `${label} (${count.toLocaleString("en")})`);
+    }
+    if (view.edges.shade?.some((share) => share > 0.1)) {
+      entry(`<path d="M1 7 25 1v12z" fill="${view.shadeColour}" opacity="0.5"/>`, "Share of its cycles inconsistent");
     }
     if (view.edges.lit.length || view.litItems.length) entry(line(view.litColour, 7), view.litLabel);
     if (view.nodes.inSide.includes(true)) {

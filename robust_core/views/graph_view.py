@@ -3,7 +3,7 @@
 import html
 import importlib.util
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,11 +22,12 @@ MAX_ITEMS = 600
 MAX_PLAIN_EDGES = 600
 MAX_MARKED_EDGES = 250  # of each kind
 KINDS = list(EDGES)
+SHADE = "#e8488a"
 
 
 @cache
 def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
 @cache
@@ -46,8 +47,8 @@ class GraphView:
         data = json.dumps(self.payload).replace("<", "\\u003c")
         return (
             f"<style>{asset('graph.css')}</style><script>{vis_network()}</script><div></div>"
-            f"<script>{asset('graph.js')}\n"
-            f"mountGraph(document.currentScript.previousElementSibling, () => {{}}).update({data});</script>"
+            f"<script>(() => {{{asset('graph.js')}\n"
+            f"mountGraph(document.currentScript.previousElementSibling).update({data});}})()</script>"
         )
 
     def _repr_html_(self) -> str:
@@ -72,6 +73,8 @@ def graph(
         places = scenario_places(truth) if places is None else places
     if truth is not None and not hide_truth:
         drawing = {"corrupted": truth.is_corrupted, "side": truth.side, "before": truth.honest} | drawing
+        if truth.target is not None:
+            drawing = {"side_label": "Target"} | drawing
     if result is not None:
         drawing = {
             "pruned": result.pruned,
@@ -102,6 +105,7 @@ def draw(
     lit_items: Iterable[int] = (),
     lit_label: str = "Chosen",
     edge_labels: Sequence[str] | None = None,
+    shading: Callable[[Ints], Floats] | None = None,
     height: int = 440,
 ) -> GraphView:
     """Draw any comparisons.
@@ -110,6 +114,7 @@ def draw(
         before: The honest data, so that deleted pairs show.
         scores: Size the items by these.
         lit_pairs, lit_items: Highlight these rows, as `lit_label`.
+        shading: Gives, for the rows that are drawn, the share of their cycles that are inconsistent.
     """
     n, lit = data.n_items, np.fromiter(lit_pairs, np.intp)
     a, b, kind = data.a, data.b, _kinds(data.n_pairs, pruned, corrupted)
@@ -149,6 +154,7 @@ def draw(
                 "b": b[rows].tolist(),
                 "kind": kind[rows].tolist(),
                 "label": [edge_labels[row] if row < len(edge_labels) else "" for row in rows] if edge_labels else None,
+                "shade": shading(rows[rows < data.n_pairs]).round(2).tolist() if shading else None,
                 "lit": np.flatnonzero(np.isin(rows, lit)).tolist(),
             },
             "kinds": [
@@ -158,6 +164,7 @@ def draw(
             "litItems": [int(item) for item in lit_items if items[item]],
             "litLabel": lit_label,
             "litColour": HIGHLIGHT,
+            "shadeColour": SHADE,
             "sideLabel": side_label,
             "caption": f"Drawing {' and '.join(omitted)}" if omitted else "",
         }

@@ -58,12 +58,3 @@ def test_figures_hold_no_markup_from_names():
     for figure in figures:
         text = str(figure.to_dict())
         assert "&lt;img" in text and "<img" not in text and "$x$" not in text
-
-
-def test_explore_follows_its_sliders():
-    controls, _, (picture, chart) = (getattr(part, "children", None) for part in rc.explore().children)
-    before = chart.data[0].x[0]
-    controls[4].value = 0.3
-    assert chart.data[0].x[0] > before
-    controls[0].value = 12
-    assert len(picture.payload["nodes"]["id"]) == 12

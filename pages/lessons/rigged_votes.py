@@ -1,0 +1,59 @@
+"""Lesson: why a test of pairs cannot see rigged votes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pages.widgets.address import ranged
+from pages.widgets.lesson import LessonPage
+from robust_core._common.wording import counted
+from robust_core.teaching.presets import PRESETS
+from robust_core.views.stage import panels
+from robust_core.views.stage.evidence import Lit
+from robust_core.views.stage.parts import Controls, Part, Values, group, text
+from robust_core.views.stage.scene import Scene
+
+SETTING: dict[str, Any] = dict(PRESETS["puppets"].settings)
+
+page = LessonPage(
+    "rigged_votes",
+    {"gamma": ranged(0.02, 0.0, 0.5)},
+    """
+On a public leaderboard nobody rewrites a pair. An attacker opens accounts, the **puppets**, and has them vote for
+one item, the **target**, whichever rival the site shows it with.
+
+So far every defence has tested **pairs**. But a log of votes also says **who** cast each one, and Consensus
+reads that too.
+""",
+)
+
+
+def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
+    scenario, target = scene.scenario, scene.scenario.target
+    yield Controls(values).slider("gamma", "The attacker's budget, γ", [step / 100 for step in range(31)])
+    if target is None or not all(scene.outcomes.values()):
+        return
+    lp, consensus, true = scene.results["lp"], scene.results["consensus"], np.log(scenario.weights)
+    yield text(
+        f"{scene.rates()} Item {scenario.data.items[target]} is truly in place {1 + np.sum(true > true[target])}. "
+        f"The LP finds {counted(len(lp.cycles()), 'inconsistent cycle')}, prunes {counted(lp.pruned.sum(), 'pair')} "
+        f"and puts it in place {lp.ranks[target]}. Consensus puts it in place {consensus.ranks[target]}."
+    )
+    columns = [("LP", "lp", lp.scores), ("True", "", true), ("Consensus", "consensus", consensus.scores)]
+    graph = scene.graph(Lit((), [target], "Target"), side=None, pruned=lp.pruned, scores=lp.scores, height=400)
+    drawn = group("drawn", graph, *(text(note, "aside") for note in consensus.method_notes))
+    yield group("beside", panels.places(scenario.data.items, columns, [target]), drawn)
+
+
+page.predict(
+    "The puppets lift the target to first place. What does the test of cycles make of it?",
+    ["It prunes the target's pairs", "It prunes the wrong pairs", "It sees little or nothing"],
+    2,
+    lambda: (
+        "The false votes are spread over all the target's pairs, so they raise its odds against every rival by much "
+        "the same factor. A cycle enters the target once and leaves it once, and the factor cancels. It is lesson 2's "
+        "perfect crime, on the cut around one item. The evidence is in the accounts: theirs never see it lose."
+    ),
+)
+page.stage(["lp", "consensus"], lambda values: SETTING | {"gamma": values["gamma"]}, picture)

@@ -1,0 +1,43 @@
+"""The live stage on a page, with its values kept in the page's address."""
+
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.address import Address
+from pages.widgets.graph import load_library
+from pages.widgets.work import working
+from robust_core.views.stage.parts import Show, Values
+
+# A component's reply comes after its data, so the requests come through one that is drawn before the picture.
+ASK = "export default ({ setTriggerValue }) => { globalThis.rrAsk = (request) => setTriggerValue('ask', request); }"
+MOUNT = """
+export default async function ({ data, parentElement: home }) {
+  home.latest = data;
+  while (!globalThis.rrViews || !globalThis.rrAsk) await new Promise((resume) => setTimeout(resume, 10));
+  home.stage ??= rrViews.mountStage(home, (request) => rrAsk(request));
+  if (home.drawn !== (home.drawn = home.latest.run)) home.stage.show(home.latest);
+  return () => home.isConnected || home.stage.destroy();
+}
+"""
+_asker = st.components.v2.component("stage_requests", js=ASK)
+_stage = st.components.v2.component("stage", js=MOUNT, isolate_styles=False)
+
+
+def show_stage(address: Address, show: Show, save: Callable[[Values], str] | None = None) -> None:
+    """Answer the stage's request. While a hand is moving, its values stand in for the address's."""
+    with st.container(gap=None):
+        request: dict[str, Any] = _asker(key="stage_requests", on_ask_change=lambda: None, height=0).ask or {}
+        moved = address.parse(request.get("values", {}))
+        if request.get("settled"):
+            address.update(**moved)
+        values = address.values | moved
+        with working(st.container(key="stage_progress").empty()):
+            file = save(values) if save and request.get("save") else None
+            frame = show(values, bool(request.get("patient")))
+        answer = {"answers": request.get("id"), "file": file, "run": uuid.uuid4().hex}
+        _stage(key="stage", data=frame._asdict() | answer)
+        if not request:
+            load_library()
