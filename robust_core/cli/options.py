@@ -2,14 +2,17 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from robust_core._common.errors import InputError
 from robust_core.cli import console
+
+if TYPE_CHECKING:
+    from robust_core.comparisons import Comparisons
 
 
 class File(click.Path):
@@ -52,6 +55,9 @@ plugin = click.option(
 reading = together(
     click.option("--column", multiple=True, metavar="ROLE=NAME", help="Say which column plays a role. Repeatable."),
     click.option("--unranked", type=click.Choice(["skip", "last"]), default="skip", help="Items that a ballot omits."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--encoding", metavar="NAME", help="That of a text file, such as cp1250 or shift_jis."),
+    click.option("--day-first/--month-first", default=None, help="Whether 01/02/2020 is in February or January."),
     click.option("--since", metavar="DATE", help="Only rows from this day, month or year on."),
     click.option("--until", metavar="DATE", help="Only rows up to the end of this day, month or year."),
     click.option("--category", multiple=True, metavar="NAME", help="Only rows of this category. Repeatable."),
@@ -59,14 +65,15 @@ reading = together(
 )
 
 
-def read(file: str, given: dict[str, Any], **more: Any) -> Any:
+def read(file: str, given: dict[str, Any], carry: Sequence[str] = ()) -> "Comparisons":
     """The comparisons in a file, as the `reading` options among `given` ask for them."""
     from robust_core.reading import load
 
     columns: dict[str, list[str]] = {}
     for role, name in map(assignment, given["column"]):
         columns.setdefault(role, []).append(name)
-    data = load(console.source(file), columns=columns or None, unranked=given["unranked"], **more)
+    how = {name: given[name] for name in ("unranked", "sheet", "encoding", "day_first")}
+    data = load(console.source(file), columns=columns or None, carry=carry, **how)
     data = data.without_voters(given["without_voter"])
     return data.select(since=given["since"], until=given["until"], category=given["category"] or None)
 

@@ -12,25 +12,39 @@ from robust_core.cli import console, files, options
 @click.argument("file")
 @click.option("--method", default="consensus", show_default=True, help="asr, hmm, lp, majority, or a plug-in's.")
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="An option of the method, such as budget=0.5.")
+@click.option(
+    "--adjust",
+    multiple=True,
+    metavar="side|COLUMN|COL_A,COL_B",
+    help="Allow for home or first place, a column, or the difference of two. Repeatable.",
+)
+@click.option("--scale", type=click.Choice(["score", "weight", "elo"]), default="score", show_default=True)
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
 @click.option("--report", type=options.File(writable=True), help="Also write an HTML report.")
 @click.option("--audit", "in_full", is_flag=True, help="Add the findings: detectability, fragility and voters.")
 @options.reading
+@click.option("--trust-voter", multiple=True, metavar="NAME", help="Count a voter in full, even if discounted.")
 @click.option("--keep", multiple=True, nargs=2, metavar="A B", help="Keep a pair, whatever the method says.")
 @click.option("--drop", multiple=True, nargs=2, metavar="A B", help="Prune a pair, whatever the method says.")
 @options.plugin
-def rank(file: str, method: str, form: str, report: Path | None, in_full: bool, **given: Any) -> None:
+def rank(file: str, method: str, scale: str, form: str, report: Path | None, in_full: bool, **given: Any) -> None:
     """Rank the items in FILE, or in standard input if FILE is -. JSON and the report hold the whole audit."""
     from robust_core import ranking
     from robust_core.estimators import as_method
+    from robust_core.estimators.adjusting import columns_for
     from robust_core.views import exports
 
     files.protect([file, *given["plugin"]], report)
     own = {name: options.value_of(text) for name, text in map(options.assignment, given["option"])}
+    if given["adjust"]:
+        own["adjust"] = [tuple(term.split(",")) if "," in term else term for term in given["adjust"]]
+    if given["trust_voter"]:
+        own["trust"] = given["trust_voter"]
     as_method(method).check(own)
     with console.showing_progress():
-        result = ranking.rank(options.read(file, given), method, keep=given["keep"], drop=given["drop"], **own)
-        table, notes = result.table.reset_index(), result.notes
+        data = options.read(file, given, carry=columns_for(own.get("adjust", ())))
+        result = ranking.rank(data, method, keep=given["keep"], drop=given["drop"], **own)
+        table, notes = result.table_on(scale).reset_index(), result.notes
         if report or in_full or form == "json":
             from robust_core.diagnostics import Audit
 
@@ -39,9 +53,9 @@ def rank(file: str, method: str, form: str, report: Path | None, in_full: bool, 
         if report:
             from robust_core.views import report as render
 
-            files.write(report, render(audit))
+            files.write(report, render(audit, scale=scale))
     if form == "table":
-        console.emit(exports.to_text(table) + "\n")
+        console.emit(exports.to_text(table, scale) + "\n")
     else:
         console.emit(exports.to_csv(table) if form == "csv" else exports.to_json(audit.to_dict()) + "\n")
-    console.tell(*notes, *exports.pruned_pairs(result))
+    console.tell(exports.scale_line(scale), *notes, *exports.set_aside(result))

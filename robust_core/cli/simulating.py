@@ -21,6 +21,12 @@ PARAMETERS = {
     "weights": "uniform, lognormal or skewed.",
     "skew": "Best weight over worst, for skewed weights.",
     "target": "The item that an attack moves.",
+    "votes": "Honest votes, in a log that replaces the L comparisons of each pair.",
+    "voters": "Honest voters in that log.",
+    "drift": "Spread of the items' honest change in score over the log.",
+    "false_votes": "Votes that an attack on votes casts.  [default: set by gamma]",
+    "accounts": "Accounts that it casts them from.",
+    "cover": "Ordinary votes that they cast for each false one.",
 }
 
 
@@ -42,7 +48,7 @@ _setting = options.together(
 @click.option("--truth", type=options.File(writable=True), help="Also write the true weights.")
 @_setting
 def simulate(truth: Path | None, **given: Any) -> None:
-    """Print corrupted comparisons as CSV that `rank` reads."""
+    """Print corrupted comparisons as CSV that `rank` reads: a pair a row, or a vote a row for a log of votes."""
     from robust_core import simulation
     from robust_core.views import exports
 
@@ -51,8 +57,16 @@ def simulate(truth: Path | None, **given: Any) -> None:
     scenario = simulation.simulate(**settings, seed=given["seed"], truth=_real(given))
     if truth:
         files.write(truth, exports.to_csv(scenario.truth.reset_index()))
-    console.emit(exports.to_csv(scenario.data.to_frame().assign(corrupted=scenario.is_corrupted)))
+    data, lies = scenario.data, scenario.is_corrupted
+    if data.rows.voter is None or (scenario.is_false is None and not {"votes", "voters", "drift"} & set(settings)):
+        table = data.to_frame().assign(corrupted=lies)
+    else:
+        table = exports.log_table(data)
+        table["corrupted"] = lies[data.rows.pair] if scenario.is_false is None else scenario.is_false
+    console.emit(exports.to_csv(table))
     console.tell(*scenario.notes, repr(scenario)[1:-1])
+    if scenario.target is not None:
+        console.tell(f"The target is {data.items[scenario.target]}.")
 
 
 @click.command()

@@ -12,7 +12,7 @@ from robust_core._common.errors import require_number
 from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
 from robust_core.comparisons import Comparisons, Floats, Ints, sum_by
-from robust_core.diagnostics.leaders import believed, first_place, main_group
+from robust_core.diagnostics.leaders import first_place, main_group
 from robust_core.ranking import Ranking
 
 MAX_CHALLENGERS = 30
@@ -121,15 +121,15 @@ def _units(data: Comparisons) -> _Units:
 
 def _challenges(result: Ranking, units: _Units) -> list[_Plan]:
     """A plan for each close challenger, from each unit's influence on the gap."""
-    graph, scores = result.sample.graph, result.scores
+    fit, graph, scores = result.fit, result.sample.graph, result.scores
     group = np.flatnonzero(main_group(result))
     wanted = int(np.clip(PLANNING_WORK // len(units.available), 3, MAX_CHALLENGERS))
     leader, *challengers = group[np.argsort(-scores[group], kind="stable")[: wanted + 1]]
-    p, q, say = expit(graph.gaps(scores)), expit(-graph.gaps(scores)), believed(result)
+    p, q = expit(graph.gaps(scores)), expit(-graph.gaps(scores))
     contrasts = np.zeros((graph.n, len(challengers)))
     contrasts[leader], contrasts[challengers, np.arange(len(challengers))] = 1, -1
-    responses = graph.solve(say * result.sample.count * np.maximum(p * q, 1e-9), contrasts, 1e-3)
-    say, quiet = say * result.sample.count / result.data.count, _quiet(result, units)
+    responses, quiet = fit.response(contrasts, 1e-3), _quiet(result, units)
+    say = (fit.heard if fit.say is None else fit.say) * fit.sample.count / result.data.count  # of one vote
 
     plans: list[_Plan] = []
     for challenger, response in zip(challengers, responses.T, strict=True):

@@ -5,13 +5,18 @@ import json
 import re
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
+from robust_core._common.wording import counted, listed
+from robust_core.comparisons import Comparisons
 from robust_core.ranking import Ranking
+from robust_core.ranking.scales import SCALES
 
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 OTHER_SEPARATOR = re.compile(r"[;\t]")
 WIDEST_TEXT = 100
+MOST_LINES = 20
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -40,7 +45,7 @@ def to_json(result: dict[str, Any]) -> str:
     return json.dumps(result, indent=2, allow_nan=False)
 
 
-def to_text(table: pd.DataFrame) -> str:
+def to_text(table: pd.DataFrame, scale: str) -> str:
     """A ranking's table for a terminal. Control characters in names are shown as spaces, and long names are cut."""
     names = table["item"].astype(object).str.replace(r"[\x00-\x1f\x7f-\x9f]", " ", regex=True)
     names = names.where(names.str.len() <= WIDEST_TEXT, names.str[: WIDEST_TEXT - 1] + "…")
@@ -48,17 +53,46 @@ def to_text(table: pd.DataFrame) -> str:
     shown = table.drop(columns=["item"] if table.group.max() > 1 else ["item", "group"])
     shown.insert(1, "item".ljust(width), names.str.ljust(width))
     with pd.option_context("display.max_colwidth", None):
-        return shown.to_string(index=False, float_format="{:z.4f}".format)
+        tenths = dict.fromkeys(["elo", "low", "high"] * (scale == "elo"), "{:z.1f}".format)
+        return shown.to_string(index=False, float_format="{:z.4f}".format, formatters=tenths)
 
 
-def pruned_pairs(result: Ranking, limit: int = 20) -> list[str]:
-    """A line for each of the pruned pairs farthest from expectation."""
-    if not result.pruned.any():
-        return []
-    pairs = result.pairs[result.pruned]
-    worst = pairs.loc[(pairs.observed - pairs.expected).abs().sort_values(ascending=False).index[:limit]]
-    lines = [
-        f"Pruned: {pair.item_a} over {pair.item_b}, observed {pair.observed:.1%}, expected {pair.expected:.1%}."
-        for pair in worst.itertuples()
-    ]
-    return lines + [f"--format json lists the other {len(pairs) - limit:,}."] * (len(pairs) > limit)
+def scale_line(scale: str) -> str:
+    return f"The columns {scale}, low and high are on the scale {SCALES[scale].label!r}: {SCALES[scale].meaning}."
+
+
+def set_aside(result: Ranking) -> list[str]:
+    """A line for each bloc of discounted accounts, and for each pruned pair, farthest from expectation first."""
+    lines = []
+    for _, bloc in result.discounted.groupby("bloc", sort=False):
+        accounts = listed(bloc.voter.tolist(), MOST_LINES)
+        lines.append(f"Discounted: {counted(bloc.votes.sum(), 'vote')} from {accounts}.")
+    if result.own_fit.pruned.any():
+        pairs = result.pairs[result.pruned & result.own_fit.pruned]
+        worst = pairs.loc[(pairs.observed - pairs.expected).abs().sort_values(ascending=False).index[:MOST_LINES]]
+        lines += [
+            f"Pruned: {pair.item_a} over {pair.item_b}, observed {pair.observed:.1%}, expected {pair.expected:.1%}."
+            for pair in worst.itertuples()
+        ]
+        lines += [f"--format json lists the other {len(pairs) - MOST_LINES:,}."] * (len(pairs) > MOST_LINES)
+    return lines
+
+
+def log_table(data: Comparisons) -> pd.DataFrame:
+    """A row for each of the data's rows, with its side, voter, time and category, as `load` reads them back."""
+    rows = data.rows
+    turned = np.zeros(len(rows), bool) if rows.side is None else rows.side < 0
+    ends, wins, ties = np.array([data.a, data.b])[:, rows.pair], rows.outcomes[:2], rows.ties
+    ends, wins = np.where(turned, ends[::-1], ends), np.where(turned, wins[::-1], wins)
+    header = (
+        ["item_a", "item_b", "wins_a", "wins_b"] if rows.side is None else ["left", "right", "left_wins", "right_wins"]
+    )
+    table = pd.DataFrame(dict(zip(header, [data.names[ends[0]], data.names[ends[1]], *wins], strict=True)))
+    table = table.assign(ties=ties, voter=np.array(rows.voters, object)[rows.require("voter")])
+    if rows.side is not None and not rows.side.all():
+        table["neutral"] = rows.side == 0
+    if rows.time is not None:
+        table["time"] = rows.time
+    if rows.category is not None:
+        table["category"] = np.array(rows.categories, object)[rows.category]
+    return table.convert_dtypes()

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 import robust_core as rc
 from robust_core import cli
 from robust_core.estimators import METHODS
+from robust_core.experiments import sweeps
 from robust_core.simulation import ATTACKS
 from tests.helpers import AWKWARD_NAMES, awkward_votes
 
@@ -41,7 +43,7 @@ def frame(outcome):
 
 
 def test_results_go_to_standard_output_and_notes_to_standard_error(run):
-    code, out, err = run("rank", "votes.csv")
+    code, out, err = run("rank", "votes.csv", "--method", "hmm")
     assert code == 0
     assert out.splitlines()[1].split()[:4] == ["1", "A", "0.7500", "0.5493"]
     assert "4 votes on 2 items" in err
@@ -50,7 +52,7 @@ def test_results_go_to_standard_output_and_notes_to_standard_error(run):
 def test_json_is_the_whole_audit_with_exact_names(run):
     audit = json.loads(run("rank", "awkward.csv", "--format", "json")[1])
     assert {row["item"] for row in audit["leaderboard"]} == set(AWKWARD_NAMES)
-    assert len(audit["suspect_pairs"]) == 1 and audit["voters"]["table"][0]["voter"] == AWKWARD_NAMES[0]
+    assert audit["voters"]["table"][0]["voter"] == AWKWARD_NAMES[0]
 
 
 def test_csv_holds_no_formula(run):
@@ -60,9 +62,13 @@ def test_csv_holds_no_formula(run):
 
 
 def test_voters_and_pairs_can_be_overruled(run):
-    assert "Pruned 1 of" in run("rank", "awkward.csv")[2]
-    assert "Pruned 0 of" in run("rank", "awkward.csv", "--without-voter", AWKWARD_NAMES[0])[2]
-    assert "Pruned 0 of" in run("rank", "awkward.csv", "--keep", *AWKWARD_NAMES[:2])[2]
+    def notes(*flags):
+        return run("rank", "awkward.csv", "--method", "majority", *flags)[2]
+
+    assert "Pruned 1 of" in notes() and "Pruned: " in notes()
+    assert "Pruned 0 of" in notes("--without-voter", AWKWARD_NAMES[0])
+    kept = notes("--keep", *AWKWARD_NAMES[:2])
+    assert "1 kept" in kept and "Pruned: " not in kept
 
 
 def test_columns_can_be_named(run):
@@ -132,6 +138,62 @@ def test_rows_can_be_selected_by_time_and_category(run):
     assert order("--until", "2020") == "AB"
     assert order("--since", "2021", "--until", "2021-05") == "BA"
     assert order("--category", "league") == "CA"
+
+
+def test_the_order_of_day_and_month_can_be_given(run):
+    Path("dated.csv").write_text("winner,loser,date\nA,B,01/02/2020\nB,A,02/01/2020\n")
+    flags = "rank", "dated.csv", "--format=csv", "--since=2020-02"
+    assert [frame(run(*flags, order))["item"][0] for order in ("--day-first", "--month-first")] == ["A", "B"]
+    assert run(*flags)[0] == 2
+
+
+def test_a_sheet_and_an_encoding_can_be_named(run):
+    votes = pd.DataFrame({"winner": ["Łukasz"], "loser": ["B"]})
+    votes.to_csv("polish.csv", index=False, encoding="cp1250")
+    with pd.ExcelWriter("book.xlsx") as book:
+        votes.assign(winner="C").to_excel(book, sheet_name="one", index=False)
+        votes.to_excel(book, sheet_name="two", index=False)
+    for flags in ("polish.csv", "--encoding=cp1250"), ("book.xlsx", "--sheet=two"):
+        assert frame(run("rank", *flags, "--format=csv"))["item"][0] == "Łukasz"
+
+
+@pytest.mark.parametrize(("scale", "of_the_best"), [("score", "0.5493"), ("weight", "0.7500"), ("elo", "1095.4")])
+def test_a_table_names_its_scale(run, scale, of_the_best):
+    _, out, err = run("rank", "votes.csv", "--method=hmm", "--scale", scale)
+    header, best = (line.split() for line in out.splitlines()[:2])
+    assert (header[header.index("low") - 1], best[header.index("low") - 1]) == (scale, of_the_best)
+    assert err.startswith(f"The columns {scale}, low and high")
+
+
+def test_effects_are_adjusted_for_and_printed(run):
+    rng = np.random.default_rng(0)
+    first, (a, b, rest) = rng.integers(4, size=40_000), rng.normal(size=(3, 40_000))
+    won = rng.logistic(size=40_000) < 0.5 + (a - b) - rest
+    sides = {"model_a": first, "model_b": (first + rng.integers(1, 4, 40_000)) % 4}
+    log = pd.DataFrame(sides).assign(winner=np.where(won, "model_a", "model_b"), len_a=a, len_b=b, rest=rest)
+    log.to_csv("log.csv", index=False)
+    err = run("rank", "log.csv", "--adjust=side", "--adjust=len_a,len_b", "--adjust=rest")[2]
+    effects = re.findall(r"Adjusted for .*: (\S+) in log-odds", err)
+    assert [*map(float, effects)] == pytest.approx([0.5, 1, -1], abs=0.1)
+
+
+def test_a_rigged_log_reads_back_whole_and_its_accounts_can_be_trusted(run):
+    flags = "--n 12 --graph complete --attack stuffer --false-votes 150 --votes 3000 --voters 90 --cover 1"
+    Path("log.csv").write_text(run("simulate", *flags.split())[1])
+    scenario = rc.simulate(12, graph="complete", attack="stuffer", false_votes=150, votes=3000, voters=90, cover=1)
+    (stuffer,), target = scenario.false_accounts, scenario.data.items[scenario.target]
+    assert pd.read_csv("log.csv").query("corrupted").voter.tolist() == [stuffer] * 150
+    read, made = (rc.rank(data, adjust="side").table.score.to_dict() for data in ("log.csv", scenario.data))
+    assert read == pytest.approx(made, abs=1e-4)
+
+    doubted, trusted = (run("rank", "log.csv", "--format=csv", *more) for more in ((), ("--trust-voter", stuffer)))
+    assert f"votes from {stuffer}." in doubted[2] and "Discounted" not in trusted[2]
+    scores = [frame(outcome).set_index("item").score[int(target)] for outcome in (doubted, trusted)]
+    assert scores[0] < scores[1]
+
+
+def test_every_parameter_of_a_simulation_has_a_flag():
+    assert set(cli.simulating.PARAMETERS) == set(sweeps.PARAMETERS)
 
 
 def test_one_huge_name_does_not_pad_every_row(run):

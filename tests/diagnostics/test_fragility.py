@@ -66,7 +66,7 @@ def test_removing_the_listed_votes_changes_first_place(method):
     ids=["two items", "many votes", "shared", "nothing left", "unbeaten", "groups"],
 )
 def test_known_answers(votes, text, size, new_leaders):
-    found = fragility(rc.rank(votes(text)))
+    found = fragility(rc.rank(votes(text), "hmm"))
     assert (found.size, set(found.new_leaders)) == (size, new_leaders)
 
 

@@ -94,7 +94,10 @@ def _judge(sample: Sample) -> Verdict:
     honest = np.where(honest < np.exp(-WINDOW), 0, np.where(honest > 1 - np.exp(-WINDOW), 1, honest))
     # At this weight a pair moves the fit by its chance times what it would move it if believed, whatever its count.
     belief = honest / (1 + (1 - honest) * best.predicted.variance / (ordered.sample.noise + best.misfit**2))
-    rivals = [*accounts[0].rivals, *(ordered.sample.graph.centre(other.trial.scores - best.scores) for other in accounts[1:])]
+    rivals = [
+        *accounts[0].rivals,
+        *(ordered.sample.graph.centre(other.trial.scores - best.scores) for other in accounts[1:]),
+    ]
     notes: tuple[Note, ...] = ()
     if doubted := int(np.sum((honest >= 0.5) & (honest < 1))):
         notes = (
