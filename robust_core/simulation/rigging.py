@@ -20,7 +20,7 @@ RIVALS = 0.25  # the share of all items, just above the target, that omnipresent
 UNLUCKY = 0.15  # the share of the target's pairs that are baited
 
 
-def _shown(world: World, among: Mask, size: int) -> Ints:
+def _shown(world: World, among: Mask | bool, size: int) -> Ints:
     """Honest rows, drawn in proportion to their votes."""
     votes = np.cumsum(world.honest.rows.count * among)
     return np.searchsorted(votes, world.rng.spawn(1)[0].random(size) * votes[-1], side="right")
@@ -36,7 +36,7 @@ def _on_pairs(world: World, pairs: Mask) -> Ints:
 
 
 def _on_anything(world: World) -> Ints:
-    return _shown(world, np.ones(len(world.honest.rows), bool), _budget(world, world.honest.count.sum()))
+    return _shown(world, True, _budget(world, world.honest.count.sum()))
 
 
 def _pairs_of(world: World, item: int) -> Mask:
@@ -60,8 +60,7 @@ def _cast(world: World, shown: Ints, won: Floats, each: float, target: int | Non
     """The log with these votes added, `each` to an account unless the accounts are given, and their cover."""
     honest, rows, size = world.honest, world.honest.rows, len(shown)
     account = (np.arange(size) // each).astype(np.intp) if world.accounts is None else np.arange(size) % world.accounts
-    elsewhere = np.ones(len(rows), bool) if target is None else ~_pairs_of(world, target)[rows.pair]
-    cover = _shown(world, elsewhere, round(world.cover * size) if elsewhere.any() else 0)
+    cover = _shown(world, True, round(world.cover * size))
     account = np.append(account, np.resize(account, len(cover)))
     won = np.append(won, _ordinary(world, cover))
 

@@ -61,7 +61,7 @@ def simulate(
         drift: The spread of the items' honest change in score, from the log's first day to its last.
         false_votes, accounts: The budget of an attack on votes. By default it casts 4γ for each vote of an average
             item, or γ for each vote in the log if it votes on every pair, from as many accounts as suit it.
-        cover: Ordinary votes that its accounts cast on other items, for each false one.
+        cover: Ordinary votes that its accounts cast on whatever they are shown, for each false one.
     """
     require_number("alpha", alpha, 0, 1, open_ends=True)
     require_number("gamma", gamma, 0, 0.5)

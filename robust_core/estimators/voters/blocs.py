@@ -17,7 +17,6 @@ from robust_core.estimators.voters.suspects import Screen, agendas
 FALSE_ALARMS = 0.03  # the most of honest logs in which anyone may be condemned
 SOUGHT = 0.1  # the share of honest logs in which one account seeks out one item, far beyond chance
 SURE = 0.9  # the chance of being a partisan that condemns an account
-WORTH_A_TRIAL = 4
 LEAST_OTHERS = 3  # accounts on the side that a bloc must differ from
 
 
@@ -54,7 +53,8 @@ class Found(NamedTuple):
         facts = tuple(data.rows.voters[each] for each in voter), float(self.records.size.sum()), float(self.evidence)
         if self.side.sum() == 1:
             return Bloc(data.items[self.side.argmax()], KINDS[self.kind], *facts)
-        return Bloc(_favourite(log, voter, self.side), "rivals", *facts, tuple(data.names[self.side]))
+        rivals = self.side if KINDS[self.kind] == "against" else ~self.side
+        return Bloc(_favourite(log, voter, rivals), "rivals", *facts, tuple(data.names[rivals]))
 
 
 def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
@@ -64,52 +64,64 @@ def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
         return
     screen = Screen(log, repeats)
 
-    def condemned(side: Mask, kind: int, log_sides: float) -> Iterator[Found]:
+    def judge(side: Mask, kind: int, log_sides: float) -> Found | None:
         progress.report("Weighing the voters")
+        records = log.records_on(side)
         needed = np.log(len(KINDS) / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
-        if found := _try(log, side, kind, believed, screen.taste, needed):
-            believed[found.records.voter] = 0
-            yield found
+        found = _try(log, side, records.take(believed[records.voter] > 0), kind, believed @ log.votes, screen.taste, needed)
+        if found is None or not _is_minority(log, found, believed) or _on_one_item(log, found):
+            return None
+        believed[found.records.voter] = 0
+        return found
 
     for side in agendas(log, screen.taste):
-        yield from condemned(side, KINDS.index("against"), -betaln(side.sum() + 1, n - side.sum() + 1))
+        if found := judge(side, KINDS.index("against"), -betaln(side.sum() + 1, n - side.sum() + 1)):
+            yield found
     sides = np.where(screen.sought, min(n, SOUGHT * screen.sought.sum() ** 2), n)
-    tried = np.zeros((n, len(KINDS)), bool)
+    gains, tried = screen.gains(believed), np.zeros((n, len(KINDS)), bool)
     # Rounded, so that "for" one item comes before the same votes "against" another, whatever their order.
-    while (gains := np.where(tried, 0, screen.gains(believed).round(6))).max() > WORTH_A_TRIAL:
-        kind, item = divmod(int(gains.T.argmax()), n)
+    while (untried := np.where(tried, 0, gains.round(6))).max() > np.log(n):
+        kind, item = divmod(int(untried.T.argmax()), n)
+        if found := judge(np.arange(n) == item, kind, np.log(sides[item])):
+            gains, kind = screen.gains(believed), found.kind
+            yield found
         tried[item, kind] = True
-        yield from condemned(np.arange(n) == item, kind, np.log(sides[item]))
 
 
-def _try(log: Log, side: Mask, kind: int, believed: Floats, taste: float, needed: float) -> Found | None:
-    records = log.records_on(side)
-    records = records.take(believed[records.voter] > 0)
+def _try(log: Log, side: Mask, records: Records, kind: int, total: float, taste: float, needed: float) -> Found | None:
     if len(records.voter) <= LEAST_OTHERS:
         return None
-    trial = Trial(log, records, records.size.sum() / (believed @ log.votes), taste)
-    evidence, chance = trial.verdict(kind)
-    if evidence < needed or (evidence := evidence - trial.divisiveness()) < needed:
+    trial = Trial(log, records, total, taste)
+    verdict = trial.verdict(kind, needed)
+    if verdict.evidence < needed:
         return None
-
-    # One vote is no pattern: a wave of single votes is for the audit to report.
+    # Enough false votes one way make the honest accounts look like a bloc the other way.
+    if KINDS[kind] != "ties":
+        verdict = max(verdict, trial.verdict(1 - kind, verdict.evidence), key=lambda each: each.evidence)
     repeated = records.size > 1
-    members = (chance > SURE) & repeated
-    if chance @ np.where(repeated, records.size, -records.size) <= 0 or not members.any():
+    if not repeated.all() and verdict.chance @ np.where(repeated, records.size, -records.size) <= 0:
+        # One vote is no pattern. A wave of them is for the audit to report, and no measure for the other accounts.
+        return _try(log, side, records.take(repeated), kind, total, taste, needed)
+    members, evidence = (verdict.chance > SURE) & repeated, verdict.evidence - trial.divisiveness()
+    if evidence < needed or not 0 < members.sum() <= len(members) - LEAST_OTHERS:
         return None
-    # The crowd is whoever has voted most elsewhere, and it cannot be the bloc.
-    standing = believed * (1 + log.by_account(log.say * log.data.rows.count))
-    standing[records.voter] = (standing[records.voter] - records.size).clip(1)
-    if standing[records.voter[members]].sum() >= standing.sum() / 2 or np.sum(~members) < LEAST_OTHERS:
-        return None
-    if side.sum() > 1 and _on_one_item(log, side, records.voter[members]):
-        return None  # that item's own trial names it rightly
-    return Found(side, kind, evidence, records, chance).take(members)
+    return Found(side, verdict.kind, evidence, records, verdict.chance).take(members)
 
 
-def _on_one_item(log: Log, side: Mask, voters: Ints) -> bool:
-    rows, graph = log.data.rows, log.graph
-    votes = rows.total(rows.count * np.isin(log.voter, voters), len(graph.a)) * (side[graph.a] != side[graph.b])
+def _is_minority(log: Log, found: Found, believed: Floats) -> bool:
+    """The crowd is whoever has voted most on other things, and it cannot be the bloc."""
+    across = (found.side[log.data.a] != found.side[log.data.b])[log.data.rows.pair]
+    standing = believed * (1 + log.by_account(log.say * log.data.rows.count * ~across))
+    return bool(standing[found.records.voter].sum() < standing.sum() / 2)
+
+
+def _on_one_item(log: Log, found: Found) -> bool:
+    """Whether a bloc against several items really has one in mind, whose own trial will name it rightly."""
+    rows, graph, side = log.data.rows, log.graph, found.side
+    if side.sum() == 1:
+        return False
+    votes = rows.total(rows.count * np.isin(log.voter, found.records.voter), len(graph.a))
+    votes *= side[graph.a] != side[graph.b]
     return bool(graph.total(votes).max() > 0.6 * votes.sum())
 
 

@@ -29,6 +29,9 @@ class Counts:
         self._many = np.flatnonzero(self._size > 1)  # the others, which are most, need no gamma functions
         self._repeated = hits[self._many], misses[self._many]
 
+    def mean(self, shift: float = 0) -> Floats:
+        return 1 - 1 / (1 + self._odds * np.exp(shift))
+
     def log_chance(self, shift: float = 0) -> Floats:
         odds = self._odds * np.exp(shift)
         chance = self._hits * np.log(odds) - self._size * np.log1p(odds)

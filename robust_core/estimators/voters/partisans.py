@@ -7,7 +7,7 @@ import numpy as np
 from robust_core.comparisons import Floats
 from robust_core.estimators.algebra.likelihood import softplus
 from robust_core.estimators.voters.counts import MAX_STEPS, SETTLED
-from robust_core.estimators.voters.records import Log, Records
+from robust_core.estimators.voters.records import Log, Records, usual_chances
 
 SUREST = 0.95  # no account is surer than this to be a partisan before its votes are seen
 DIVISIVE = 0.5, 1.5  # how much wider than usual honest tastes for an item may be, in log-odds
@@ -20,41 +20,49 @@ MOST_FOCUS = 10  # past this, one account would set the slope alone
 
 
 class Verdict(NamedTuple):
+    kind: int
     evidence: float  # the log of the likelihood ratio
     chance: Floats  # for each record, that its account is a partisan
 
 
 class Trial:
-    def __init__(self, log: Log, records: Records, share: float, taste: float) -> None:
-        """`share` of all votes are on this side."""
-        self._log, self._records, self._taste = log, records, taste
+    def __init__(self, log: Log, records: Records, total: float, taste: float) -> None:
+        """`total` is the number of all votes, on this side or not."""
+        self._log, self._records, self._taste, self._total = log, records, taste, total
         self._wins, self._ties = log.honest(records, taste)
         self._best_wins, self._best_ties = self._wins.best(), self._ties.best()
-        focus = log.focus(records, share).clip(max=MOST_FOCUS)
+        focus = log.focus(records, records.size.sum() / total).clip(max=MOST_FOCUS)
         self._traits = np.array([focus, np.log(records.size), np.log(log.votes[records.voter])])
 
-    def verdict(self, kind: int) -> Verdict:
+    def verdict(self, kind: int, needed: float) -> Verdict:
         """By EM on the side's score, its rate of ties and what makes an account suspect.
 
         How often an account met the side decides whom to suspect, but only how it voted is evidence.
+        It gives up once the `needed` evidence is out of reach.
         """
-        records, partisan = self._records, self._log.partisan(self._records, kind)
-        suspect = chance = (records.counts[kind] > 0.9 * records.size) * _chance(self._traits[0] - 1)
-        usual = self._traits @ (chance * records.size) / (chance @ records.size + 1e-9)
+        log, records, size = self._log, self._records, self._records.size
+        votes, plain = log.votes[records.voter], log.partisan(records, kind)
+        extra = size - log.ordinary(records, size.sum() / self._total)
+        suspect = chance = ((records.counts[kind] > 0.9 * extra) & (extra > 0)) * _chance(self._traits[0] - 1)
+        usual = self._traits @ (chance * size) / (chance @ size + 1e-9)
         traits = np.vstack([np.ones(len(chance)), self._traits - usual[:, None]])
-        score, tying, suspicion, fit = 0.0, 0.0, SUSPICION, -np.inf
-        for _ in range(MAX_STEPS):
+        score, tying, hiding, suspicion, fit = 0.0, 0.0, 0.5, SUSPICION, -np.inf
+        for steps_left in range(MAX_STEPS, 0, -1):
             score, tying = self._wins.improve(score, 1 - chance), self._ties.improve(tying, 1 - chance)
             suspicion, cost = _improve(suspicion, traits, suspect)
             prior = SUREST * _chance(suspicion @ traits)
             if_honest = np.log1p(-prior) + self._wins.log_chance(score) + self._ties.log_chance(tying)
-            odds = np.log(prior) + partisan - if_honest
+            ordinary = log.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
+            hidden = log.partisan(records, kind, ordinary, usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind])
+            hides = hidden - plain + np.log(hiding / (1 - hiding))
+            odds = np.log(prior * (1 - hiding)) + plain + softplus(hides) - if_honest
             chance = _chance(odds)
+            hiding = (chance @ _chance(hides) + 0.5) / (chance.sum() + 1)
             suspect = chance + (1 - chance) * (prior / SUREST - prior) / (1 - prior)  # partisan, or spared by SUREST
-            fit, before = np.sum(if_honest + softplus(odds)) - cost, fit
-            if abs(fit - before) < SETTLED:
+            fit, before = np.sum(if_honest + softplus(odds)) - cost - self._best_wins - self._best_ties, fit
+            if abs(fit - before) < SETTLED or fit + steps_left * abs(fit - before) < needed:
                 break
-        return Verdict(fit - self._best_wins - self._best_ties, chance)
+        return Verdict(kind, fit, chance)
 
     def divisiveness(self) -> float:
         """How much of the evidence is explained as well by stronger tastes, both ways, for this side."""

@@ -15,7 +15,8 @@ from robust_core.estimators.voters.counts import Counts, log_sequence, shape
 KINDS = "for", "against", "ties"  # the order of a record's counts
 SKILL = 0.75  # spread of how sharply accounts see gaps, about 1: from guessing to twice the crowd's, and more
 SKILL_VARIES = 0.4  # by this share, from one item to another
-LOYALTY = 4, 0.1  # beta distribution of the share of its votes that a partisan casts its way: nearly always all
+LAPSES = 0.025  # the share of their own votes that partisans do not cast their way
+RARELY = 0.1  # the shape of its beta distribution: most never lapse, and a few often
 TIE_HABIT = 4  # the log's rate of ties counts as this many of an account's own votes
 TIE_TASTE = 0.5  # spread, in log-odds, of an account's rate of ties from one item to another
 TIE_DOUBT = 1.5  # the most, in log-odds, that an account's own rate of ties is in doubt
@@ -146,10 +147,24 @@ class Log:
         honest = orders + log_sequence(*shape(share / (1 - share), FOCUS**2), size, rest) - np.log(ever)
         return softplus(-np.log(votes.clip(1)) - honest) - np.log(2)
 
-    def partisan(self, records: Records, kind: int | Ints) -> Floats:
-        """The log of the chance of each record, from a partisan. Its other votes fall as the log's do."""
-        rates = np.array([(1 - self.tie_rate) / 2, (1 - self.tie_rate) / 2, self.tie_rate])
-        loyal = records.counts[kind, np.arange(len(records.voter))]
-        others = records.size - loyal
+    def ordinary(self, records: Records, share: Floats | float) -> Floats:
+        """How many of each record's votes would come with the account's votes on other items."""
+        return np.minimum((self.votes[records.voter] - records.size).clip(0) * share / (1.001 - share), records.size)
+
+    def partisan(self, records: Records, kind: int | Ints, ordinary: Floats | float = 0, usual: Floats | float = 0) -> Floats:
+        """The log of the chance of each record, from a partisan.
+
+        It may hide among about `ordinary` honest votes, which go its way with the `usual` chance.
+        """
+        rates, size = np.array([(1 - self.tie_rate) / 2, (1 - self.tie_rate) / 2, self.tie_rate]), records.size
+        loyal = records.counts[kind, np.arange(len(size))]
+        others, stray = size - loyal, ordinary * (1 - usual)
+        odds = 1 / np.clip((LAPSES * (size - ordinary) + stray) / size, 1e-6, 1 - 1e-6) - 1
+        counts = Counts(loyal, others, np.log(odds), (1 + 1 / odds) / (RARELY + 2 * stray))
         split = np.log(rates) @ records.counts - loyal * np.log(rates)[kind] - others * np.log1p(-rates)[kind]
-        return log_sequence(*LOYALTY, loyal, others) + split
+        return counts.log_chance() + split
+
+
+def usual_chances(wins: Floats, ties: Floats) -> Floats:
+    """(3, records), in the order of KINDS, from the chances of a win if it is no tie, and of a tie."""
+    return np.array([wins * (1 - ties), (1 - wins) * (1 - ties), ties])

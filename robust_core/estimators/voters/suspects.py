@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import coo_array
+from scipy.special import expit
 
 from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
-from robust_core.estimators.voters.records import KINDS, Log, Records
-from robust_core.estimators.voters.say import TASTE, Repeats
+from robust_core.estimators.voters.records import KINDS, Log, Records, usual_chances
+from robust_core.estimators.voters.say import MOST_SAY, TASTE, Repeats
 
 NEARLY_ALL = 0.7  # a record less one-sided than this is no sign of a partisan
 SHARES = 0.003, 0.03, 0.3  # of partisans
@@ -23,12 +24,19 @@ class Screen:
     def __init__(self, log: Log, repeats: Repeats) -> None:
         records, n = log.records(*repeats[:4]), log.data.n_items
         self.taste = _taste(log, records, repeats.item)
-        loud = np.flatnonzero(records.counts.max(axis=0) >= NEARLY_ALL * records.size)
-        records, item = records.take(loud), repeats.item[loud]
-        kind = records.counts.argmax(axis=0)
         met = log.graph.total(log.data.rows.total(log.say * log.data.rows.count, log.data.n_pairs))
-        focus = log.focus(records, (2 * met / met.sum())[item])
-        ratio = _ratio(log, records, kind, self.taste) + focus
+        share, size = (2 * met / met.sum())[repeats.item], repeats.size
+        ordinary = log.ordinary(records, share)
+        usual = usual_chances(expit(records.gap), np.full(len(size), log.tie_rate))
+        self._trend = _trend(records, usual, 1 - ordinary / size, repeats.item, n)
+        beyond = records.counts - ordinary * usual
+        loud = (beyond.max(axis=0) >= NEARLY_ALL * (size - ordinary)) & (size >= ordinary + 1)
+        loud = np.flatnonzero(loud | (records.counts.max(axis=0) >= NEARLY_ALL * size))
+        records, item, ordinary = records.take(loud), repeats.item[loud], ordinary[loud]
+        kind = (records.counts - 0.99 * ordinary * usual[:, loud]).argmax(axis=0)
+        focus = log.focus(records, share[loud])
+        partisan = np.maximum(log.partisan(records, kind), log.partisan(records, kind, ordinary, usual[kind, loud]))
+        ratio = partisan - _if_honest(log, records, self.taste) + focus
         # The items that some account meets more often than chance would ever have it.
         self.sought = np.bincount(item[focus > 2 * np.log(len(log.voter))], minlength=n) > 0
         self._gains = [np.log1p(share / (1 - share) * np.exp(ratio.clip(max=500))) for share in SHARES]
@@ -42,18 +50,34 @@ class Screen:
             sum_by(self._slot, weights * gain, slots) + self._records * np.log1p(-share)
             for gain, share in zip(self._gains, SHARES, strict=True)
         ]
-        return np.max(each, axis=0).reshape(-1, 3)
+        return np.maximum(np.max(each, axis=0).reshape(-1, 3), self._trend)
 
 
-def _ratio(log: Log, records: Records, kind: int | Ints, taste: float) -> Floats:
+def _trend(records: Records, usual: Floats, extra: Floats, item: Ints, n: int) -> Floats:
+    """(items, kinds): z²/2 for the slope of an outcome on the `extra` share of a record's votes.
+
+    A bloc that has moved the crowd's score no longer stands out from it, but still differs from the other accounts.
+    """
+    size = records.size
+    say = 1 / (1 + size / MOST_SAY)
+    extra = say * (extra - (sum_by(item, say * size * extra, n) / (sum_by(item, say * size, n) + 1e-9))[item])
+    spread = extra**2 * size / say
+    z = [
+        sum_by(item, extra * (count - size * p), n) / np.sqrt(sum_by(item, spread * p * (1 - p), n) + 0.1)
+        for count, p in zip(records.counts, usual, strict=True)
+    ]
+    return np.transpose(z).clip(0) ** 2 / 2
+
+
+def _if_honest(log: Log, records: Records, taste: float) -> Floats:
     wins, ties = log.honest(records, taste)
-    return log.partisan(records, kind) - wins.log_chance() - ties.log_chance()
+    return wins.log_chance() + ties.log_chance()
 
 
 def _taste(log: Log, records: Records, item: Ints) -> float:
     """The median item's spread of tastes, from how far the votes within a record agree."""
     wins, losses, _ = records.counts
-    size, p = wins + losses, 1 / (1 + np.exp(-records.gap))
+    size, p = wins + losses, expit(records.gap)
     q, weight = 1 - p, 1 / (1 + size * TASTE**2 / 4) ** 2
     agreement = (wins * q - losses * p) ** 2 - wins * q**2 - losses * p**2
     seen, unit = (sum_by(item, weight * values) for values in (agreement, size * (size - 1) * (p * q) ** 2))
@@ -127,5 +151,5 @@ def _sharpened(log: Log, row: Ints, taste: float) -> tuple[float, Mask]:
     end = np.flatnonzero(across)
     accounts, record = number_distinct(voter[end], len(member))
     records = log.records(row[end % len(row)], end >= len(row), record, accounts)
-    gain = (_ratio(log, records, KINDS.index("against"), taste) - 2).clip(0).sum()
+    gain = (log.partisan(records, KINDS.index("against")) - _if_honest(log, records, taste) - 2).clip(0).sum()
     return gain - side.sum() * np.log(n / side.sum()), side
