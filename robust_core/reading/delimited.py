@@ -158,6 +158,7 @@ def _compact(cells: pd.Series) -> pd.Series:
     if len(cells) > 1000 and cells.iloc[:1000].nunique() > 990:
         return cells.astype("str")
     codes, texts = pd.factorize(cells.to_numpy())
+    check_limit("characters in a cell", max(map(len, texts), default=0))
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str")), cells.index)
 
 

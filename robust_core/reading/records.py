@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import pandas as pd
@@ -16,6 +16,7 @@ from robust_core.reading.table import to_text
 
 # Numbers stay as typed, since 1.10 may be a name.
 _decode = json.JSONDecoder(parse_float=str, parse_int=str).decode
+_TEXT = pa.large_string()
 _BATCH = 1 << 17  # bytes
 _NOT_A_TABLE = 'The JSON is not a table. Give a list of records such as {"winner": "A", "loser": "B"}.'
 
@@ -39,30 +40,29 @@ def json_frame(content: bytes) -> pd.DataFrame:
         raise InputError(_NOT_A_TABLE, "format") from None
 
 
-def _parse(text: bytes) -> Any:
+def _parse(text: bytes, first_line: int = 1) -> Any:
     if len(text) > 8 * _BATCH:
         check_limit("bytes of JSON in one piece", len(text))
         check_limit("values of JSON in one piece", sum(map(text.count, b",[{")))
-    return _decode(text.decode().rstrip())
+    try:
+        return _decode(text.decode().rstrip())
+    except json.JSONDecodeError as error:
+        error.lineno += first_line - 1
+        raise
 
 
 def _line_batches(content: bytes) -> Iterator[Any]:
     check_table_size(content.count(b"\n"), 1)
-    start = 0
+    start, counted, first = 0, 0, 1
     while start < len(content):
         stop = content.find(b"\n", start + _BATCH) + 1 or len(content)
         check_limit("bytes of JSON in one piece", stop - start)
-        lines = content[start:stop].split(b"\n")
         try:
-            yield _parse(b"[%b]" % b",".join([line for line in lines if line.strip()]))
-        except json.JSONDecodeError:
-            for number, line in enumerate(lines, start=content.count(b"\n", 0, start) + 1):
-                try:
-                    _parse(line.strip() or b"0")
-                except json.JSONDecodeError as error:
-                    error.lineno = number
-                    raise
-            raise
+            yield _parse(b"[%b]" % content[start:stop].strip().replace(b"\n", b","))
+        except json.JSONDecodeError:  # an empty line, or a fault
+            counted, first = start, first + content.count(b"\n", counted, start)
+            lines = enumerate(content[start:stop].split(b"\n"), start=first)
+            yield [_parse(line, number) for number, line in lines if line.strip()]
         report("Reading", (start := stop) / len(content))
 
 
@@ -123,18 +123,18 @@ def _gather(batches: Iterable[list[Any]]) -> pd.DataFrame:
         check_limit("cells of JSON", (rows + len(batch)) * len(keys))
         if len(keys) > len(columns):
             columns |= {
-                key: [pa.nulls(rows, pa.string())] for key in dict.fromkeys(chain(*batch)) if key not in columns
+                key: [pa.nulls(rows, _TEXT)] for key in dict.fromkeys(chain(*batch)) if key not in columns
             }
         rows += len(batch)
         for key in columns.keys() - nested:
-            values = [record.get(key) for record in batch]
+            values = [*map(dict.get, batch, repeat(key))]
             try:
-                columns[key].append(pa.array(values, pa.string()))
+                columns[key].append(pa.array(values, _TEXT))
             except (TypeError, UnicodeEncodeError):
                 if {list, dict} & {*map(type, values)}:
                     nested.add(key)
                 else:
-                    columns[key].append(pa.array(map(to_text, values), pa.string()))
+                    columns[key].append(pa.array(map(to_text, values), _TEXT))
     lists = pd.Series([[]] * (rows if nested else 0))  # no role can use a list or a record, so one stands for all
     return pd.DataFrame(
         {key: lists if key in nested else pa.chunked_array(parts).to_pandas() for key, parts in columns.items()},

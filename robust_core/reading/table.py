@@ -146,6 +146,7 @@ def to_text(value: Any) -> str:
             return ""
         # pandas and spreadsheets both turn whole numbers into floats.
         value = str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
+    check_limit("characters in a cell", len(value))
     if not value.isascii():
         value = value.encode(errors="backslashreplace").decode()  # JSON can hold half a character
         value = unicodedata.normalize("NFC", value).translate(_INVISIBLE)
@@ -166,7 +167,6 @@ def _label(column: Column) -> Labels:
         ) from None
     # Missing cells have code -1, which picks the blank at the end.
     texts = [*map(to_text, distinct), ""]
-    check_limit("characters in a cell", max(map(len, texts)))
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     if len(places) < len(texts):
         codes = np.array([places[text] for text in texts])[codes]
