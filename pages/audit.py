@@ -6,13 +6,28 @@ import streamlit as st
 
 import robust_core as rc
 from pages.widgets import audit_tabs, setting, sources
-from pages.widgets.address import Address, labels, one_of
+from pages.widgets.address import Address, free_text, labels, one_of, ranged
+from pages.widgets.audit_choices import Changes, ask_for_effects, ask_for_rows, is_change, is_term, several
+from pages.widgets.audit_findings import show_findings
 from pages.widgets.frame import explain
 from pages.widgets.work import remember, working
 from robust_core.diagnostics import Audit
 from robust_core.estimators import METHODS
-from robust_core.reading import ColumnsNeeded
-from robust_core.views.ranking_figures import SCALES
+from robust_core.estimators.adjusting import columns_for
+from robust_core.experiments.evaluation import LIVE_OPTIONS
+from robust_core.ranking.scales import SCALES
+
+TABS = {tab: tab.title() for tab in ("findings", "leaderboard", "pairs", "voters", "downloads")}
+OF_THE_DATA = {
+    "since": free_text(),
+    "until": free_text(),
+    "category": several(lambda name: isinstance(name, str)),
+    "adjust": several(is_term),
+    "item": ranged(-1, -1, 10**9, whole=True),
+    "voter": ranged(-1, -1, 10**9, whole=True),
+    "focus": free_text(),
+    "cycle": free_text(),
+}
 
 address = Address(
     "audit",
@@ -20,15 +35,23 @@ address = Address(
         "data": one_of("rigged", sources.TITLES),
         "method": one_of("consensus", METHODS),
         "scale": one_of("score", SCALES),
+        "tab": one_of("findings", TABS),
+        **OF_THE_DATA,
+        "changes": several(is_change),
     },
 )
 st.title("Audit your comparisons", anchor=False)
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    name = address.pick("data", "Data", sources.TITLES, width=300, help="↓ marks public data, fetched when chosen.")
-    method = address.pick("method", "Method", labels(METHODS), width=160, help=METHODS[address["method"]].summary)
-    scale = address.pick("scale", "Scale", labels(SCALES), width=160)
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls:
+    hint = "↓ marks public data, fetched when chosen."
+    name = address.pick("data", "Data", sources.TITLES, width=300, help=hint, resets=OF_THE_DATA)
+    method = METHODS[
+        address.pick("method", "Method", labels(METHODS), width=160, help=METHODS[address["method"]].summary)
+    ]
+    scale = address.pick("scale", "Scale", labels(SCALES), width=140)
     if name != sources.OWN:
-        st.button("Upload or paste my own", type="primary", on_click=address.update, kwargs={"data": sources.OWN})
+        afresh = {field: address.defaults[field] for field in OF_THE_DATA} | {"data": sources.OWN}
+        st.button("Upload or paste my own", type="primary", on_click=address.update, kwargs=afresh)
 
 upload = None
 if name == sources.OWN:
@@ -44,33 +67,45 @@ try:
     with working():
         data = sources.data(name)
 except rc.InputError as refusal:
-    ask = isinstance(refusal, ColumnsNeeded)
-    message = sources.in_pickers_words(refusal) if ask else refusal
-    explain(message, "Which columns are which?" if ask else "This data cannot be read")
-    if upload:
-        sources.ask_for_columns(upload, needed=ask)
+    sources.explain_refusal(refusal, upload)
     st.stop()
 
 st.text(" ".join([sources.credit(name), *data.notes]).strip())
 if upload:
     sources.ask_for_columns(upload, needed=False)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    tab = address.buttons("tab", "Show", TABS, label_visibility="collapsed")
+    selection = ask_for_rows(address, data)
+    adjust = ask_for_effects(address, data, sources.numeric_columns(name), method)
+Changes(address, name, data).show()
 
-choices = remember("choices", sources.identity(name), audit_tabs.Choices)
-key = (sources.identity(name), method, *choices.left_out)
-options: dict[str, Any] = {"seconds": 20} if method == "lp" else {}
 try:
     with working():
-        unedited = remember("ranking", key, lambda: rc.rank(data.without_voters(choices.left_out), method, **options))
-        overruled = choices.overruled(unedited.data)
-        audit = remember("audit", (*key, repr(overruled)), lambda: Audit(unedited.overrule(**overruled)))
-        findings_place = st.container(border=True, gap="xsmall")
-        audit_tabs.show_choices(choices)
-        audit_tabs.show(audit, unedited, choices, scale, sources.credit(name))
-        for finding in audit.findings[:4]:
-            findings_place.text(f"• {finding}")
+        changes = Changes(address, name, sources.data(name, carry=columns_for(adjust)))
+        wanted = {"adjust": adjust, "trust": changes.voters("trust")}
+        options: dict[str, Any] = {option: value for option, value in wanted.items() if value and method.takes(option)}
+        options |= LIVE_OPTIONS.get(method.name, {})
+        key = repr((sources.identity(name), method.name, options, selection))
+        rows = repr([change for change in changes.made if change[1] in ("omit", "period")])
+        own = remember(
+            "ranking", key + rows, lambda: rc.rank(changes.remaining().select(**selection), method, **options)
+        )
+        keep, drop = (changes.pairs(action, own.data) for action in ("keep", "prune"))
+        audit = remember("audit", (own, repr((keep, drop))), lambda: Audit(own.overrule(keep, drop)))
+        if any(selection.values()):
+            st.text(own.data.notes[-1])
+        if tab == "downloads":
+            source = upload.name if upload else sources.TITLES[name].removesuffix(" ↓")
+            audit_tabs.show_downloads(audit, scale, sources.credit(name), source)
+        else:
+            {
+                "findings": show_findings,
+                "leaderboard": audit_tabs.show_leaderboard,
+                "pairs": audit_tabs.show_pairs,
+                "voters": audit_tabs.show_voters,
+            }[tab](audit, address, changes)
 except rc.InputError as refusal:
     explain(refusal, "This data cannot be ranked that way")
-    st.button("Undo my changes", on_click=choices.clear)
     st.stop()
 
 st.page_link(

@@ -6,6 +6,8 @@ from robust_core.diagnostics.cuts.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.cuts.verification import Threshold, Verification, corruption_threshold, verify_weights
 from robust_core.diagnostics.detection_limits import Detectability, detectability
 from robust_core.diagnostics.fragility_search import Fragility, fragility
+from robust_core.diagnostics.next_comparisons import suggestions
+from robust_core.diagnostics.prices import Price, price
 from robust_core.diagnostics.voting.voter_view import Voters, voters
 
 __all__ = [
@@ -13,6 +15,7 @@ __all__ = [
     "Detectability",
     "Fragility",
     "Identifiability",
+    "Price",
     "Threshold",
     "Verification",
     "Voters",
@@ -22,6 +25,8 @@ __all__ = [
     "detectability",
     "fragility",
     "identifiability",
+    "price",
+    "suggestions",
     "verify_weights",
     "voters",
     "weakest_cut",

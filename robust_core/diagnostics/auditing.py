@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,19 +10,28 @@ import numpy as np
 import pandas as pd
 
 from robust_core._common.display import notebook_html
-from robust_core._common.wording import counted, listed
+from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons
 from robust_core.diagnostics.cuts.minimum_cut import WeakestCut, weakest_cut
-from robust_core.diagnostics.detection_limits import LARGE_MISFIT, Detectability, detectability
+from robust_core.diagnostics.detection_limits import Detectability, detectability
+from robust_core.diagnostics.findings import findings
 from robust_core.diagnostics.fragility_search import Fragility, fragility
-from robust_core.diagnostics.leaders import first_place, main_group
-from robust_core.diagnostics.voting.voter_view import Voters, voters
+from robust_core.diagnostics.moves import reasons
+from robust_core.diagnostics.next_comparisons import suggestions
+from robust_core.diagnostics.patterns.bursts import Burst, find_bursts
+from robust_core.diagnostics.patterns.categories import compare_categories
+from robust_core.diagnostics.patterns.exposure import Exposure, find_exposure
+from robust_core.diagnostics.patterns.records import Ends
+from robust_core.diagnostics.patterns.sides import SideEffect, side_effect
+from robust_core.diagnostics.prices import Price, price
+from robust_core.diagnostics.voting.voter_view import Voters, view_voters
 from robust_core.estimators import MethodLike
+from robust_core.estimators.adjusting import columns_for
 from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
+from robust_core.ranking.scales import SCALES
 from robust_core.reading import Source, load
 
 FORMAT_VERSION = 1
-FRAGILE_SHARE = 0.01
 
 
 def audit(
@@ -35,13 +44,14 @@ def audit(
 ) -> "Audit":
     """Rank anything that `load` takes. Each part of the audit is worked out when it is first read."""
     left_out = [without_voters] if isinstance(without_voters, str) else without_voters
-    data = load(source, columns=columns).without_voters(left_out)
+    data = load(source, columns=columns, carry=columns_for(rank_options.get("adjust", ()))).without_voters(left_out)
     return Audit(rank(data, method, **rank_options))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
     robust: Ranking
+    _plain_fits: dict[tuple[str, ...], Ranking] = field(default_factory=dict, init=False)
 
     @property
     def data(self) -> Comparisons:
@@ -50,53 +60,41 @@ class Audit:
     @cached_property
     def plain(self) -> Ranking:
         """Maximum likelihood, trusting every pair."""
-        return rank(self.data, "hmm")
+        return self.plain_without(())
+
+    def plain_without(self, voters: tuple[str, ...]) -> Ranking:
+        if voters not in self._plain_fits:
+            self._plain_fits[voters] = rank(self.data.without_voters(voters), "hmm", **self._adjustment)
+        return self._plain_fits[voters]
+
+    @property
+    def _adjustment(self) -> dict[str, Any]:
+        return {"adjust": self.robust.options["adjust"]} if len(self.robust.effects) else {}
+
+    @cached_property
+    def unedited(self) -> Ranking:
+        """The method's ranking, before any pair was kept or pruned by hand."""
+        return replace(self.robust, kept=(), dropped=()) if self.robust.kept or self.robust.dropped else self.robust
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
         """The robust table, with plain_rank, plain_score, moved (places gained on plain) and why."""
-        plain = self.plain.table[["rank", "score"]].add_prefix("plain_")
+        plain = pd.DataFrame({"plain_rank": self.plain.ranks, "plain_score": self.plain.scores}, self.data.names)
         table = self.robust.table.join(plain)
         table["moved"] = table["plain_rank"] - table["rank"]
-        return table.assign(why=self._reasons().reindex(table.index).where(table.moved != 0, ""))
-
-    def _reasons(self) -> pd.Series:
-        """For each item, why the robust fit would place it elsewhere than the plain one."""
-        pairs = self.robust.pairs[self.robust.pruned]
-        excess = (pairs.observed - pairs.expected).fillna(0)
-        ends = pd.DataFrame(
-            {
-                "item": np.r_[pairs.item_a, pairs.item_b],
-                "other": np.r_[pairs.item_b, pairs.item_a],
-                "excess": np.r_[excess, -excess],
-            }
-        )
-        unmoved = np.abs(self.robust.scores - self.plain.scores) < 0.01
-        indirect = (
-            "Other items' results were set aside or given less say."
-            if len(pairs)
-            else ("The two methods weigh the same results differently.")
-        )
-        bystanders = np.where(unmoved, "Its score barely changed; its neighbours' did.", indirect)
-        reasons = dict(zip(self.data.items, bystanders.tolist(), strict=True))
-        for item, own in ends.sort_values("excess", key=abs, ascending=False).groupby("item"):
-            tone = "better" if own.excess.sum() > 0 else "worse"
-            reasons[str(item)] = (
-                f"Its results against {listed(own.other.tolist())} were pruned; on balance they were {tone} "
-                "than its other results predict."
-            )
-        return pd.Series(reasons)
+        return table.assign(why=reasons(self.robust, self.plain).reindex(table.index).where(table.moved != 0, ""))
 
     @cached_property
     def suspect_pairs(self) -> pd.DataFrame:
-        """The pruned pairs, farthest from expectation first. The index is that of `robust.pairs`."""
-        pairs = self.robust.pairs.assign(wins_a=self.data.wins_a, wins_b=self.data.wins_b)
-        pairs = pairs.loc[self.robust.pruned, ["item_a", "item_b", "count", "wins_a", "wins_b", "observed", "expected"]]
+        """The pairs that the method pruned, farthest from expectation first. The index is that of `robust.pairs`."""
+        pairs = self.unedited.pairs.assign(wins_a=self.data.wins_a, wins_b=self.data.wins_b, kept=~self.robust.pruned)
+        columns = ["item_a", "item_b", "count", "wins_a", "wins_b", "observed", "expected", "kept"]
+        pairs = pairs.loc[self.unedited.pruned, columns]
         return pairs.iloc[np.argsort(-(pairs.observed - pairs.expected).abs().to_numpy(), kind="stable")]
 
     @cached_property
     def detectability(self) -> Detectability:
-        return detectability(self.robust)
+        return detectability(self.unedited)
 
     @cached_property
     def weakest_cut(self) -> WeakestCut:
@@ -108,65 +106,80 @@ class Audit:
 
     @cached_property
     def voters(self) -> Voters | None:
-        return voters(self.robust)
+        return view_voters(self.ends)
 
     @cached_property
-    def findings(self) -> list[str]:
-        """A few plain sentences, most important first."""
-        voters, share = self.voters, self.fragility.share
-        voters_stand_out = voters is not None and bool(voters.flagged or voters.decisive)
-        weighed = [
-            (0, self._disagreement()),
-            (1 if voters_stand_out else 7, voters.summary if voters else ""),
-            (2 if self.robust.pruned.any() or self.robust.misfit >= LARGE_MISFIT else 5, self.detectability.summary),
-            (3, self._doubt_about_first()),
-            (4 if share is not None and share < FRAGILE_SHARE else 6, self.fragility.summary),
-            (8, self.weakest_cut.summary),
-        ]
-        return [sentence for _, sentence in sorted(weighed) if sentence]
+    def ends(self) -> Ends:
+        return Ends(self.robust)
 
-    def _disagreement(self) -> str:
-        robust, plain = first_place(self.robust), first_place(self.plain, main_group(self.robust))
-        if not np.array_equal(robust, plain):
-            return (
-                f"A plain fit puts {listed(list(self.data.names[plain]))} first; "
-                f"{self.robust.method} puts {listed(list(self.data.names[robust]))} first."
-            )
+    @cached_property
+    def bursts(self) -> list[Burst]:
+        return find_bursts(self.ends)
+
+    @cached_property
+    def exposure(self) -> list[Exposure]:
+        return find_exposure(self.data)
+
+    @cached_property
+    def categories(self) -> pd.DataFrame | None:
+        return compare_categories(self.ends)
+
+    @cached_property
+    def side_effect(self) -> SideEffect | None:
+        return side_effect(self.robust)
+
+    @cached_property
+    def suggestions(self) -> pd.DataFrame:
+        return suggestions(self.robust)
+
+    def price(self, item: str | None = None) -> Price | None:
+        return price(self.robust, item)
+
+    @cached_property
+    def findings(self) -> list[Note]:
+        """Plain sentences, worst first."""
+        return findings(self)
+
+    def leaderboard_on(self, scale: str) -> pd.DataFrame:
+        """The leaderboard with `low` and `high` on this scale, and the columns of scores named after it."""
         board = self.leaderboard
-        clear = board[(board.moved != 0) & ~board.plain_score.between(board.low, board.high)]
-        if clear.empty or not self.robust.pruned.any():
-            return ""
-        item = str(clear.moved.abs().idxmax())
-        return (
-            f"Setting suspect pairs aside clearly moves {counted(len(clear), 'item')}; {item} goes "
-            f"furthest, from place {clear.plain_rank[item]:,} to {clear['rank'][item]:,}."
-        )
+        plain = board.plain_score if scale == "score" else self.plain.table_on(scale)[scale].rename(f"plain_{scale}")
+        return self.robust.table_on(scale).join([board.plain_rank, plain, board.moved, board.why])
 
-    def _doubt_about_first(self) -> str:
-        leader = first_place(self.robust).argmax()
-        reason = {
-            "unbounded": "results link it to the rest one way only, so its score comes from a prior",
-            "contested": "the data supports another place for it about as well",
-        }.get(self.robust.status[leader])
-        return f"Take the lead of {self.data.items[leader]} with care: {reason}." if reason else ""
-
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, scale: str = "score") -> dict[str, Any]:
         """Everything, as strict JSON: a number that is missing or infinite is None."""
-        data, voters = self.data, self.voters
+        data, robust, voters, side, price = self.data, self.robust, self.voters, self.side_effect, self.price()
+        board = self.leaderboard_on(scale)
         return _jsonable(
             {
                 "version": FORMAT_VERSION,
-                "method": self.robust.method.name,
+                "method": robust.method.name,
+                "scale": {"name": scale, "meaning": SCALES[scale].meaning},
+                "prior": robust.prior,
                 "data": {"items": data.n_items, "pairs": data.n_pairs, "comparisons": data.count.sum()},
                 "findings": self.findings,
-                "notes": self.robust.notes,
-                "misfit": self.robust.misfit,
-                "leaderboard": self.leaderboard.reset_index(),
+                "finding_facts": [{"kind": finding.kind, **finding.facts} for finding in self.findings],
+                "notes": robust.notes,
+                "misfit": robust.misfit,
+                "leaderboard": board.join(self.leaderboard.drop(columns=board.columns, errors="ignore")).reset_index(),
+                "effects": robust.effects.reset_index(),
                 "suspect_pairs": self.suspect_pairs,
-                "detectability": _fields(self.detectability, but="pairs") | {"thin": self.detectability.thin},
-                "weakest_cut": {"summary": self.weakest_cut.summary, **asdict(self.weakest_cut)},
-                "fragility": _fields(self.fragility, but="refit"),
-                "voters": voters and {"summary": voters.summary, "table": voters.table.reset_index()},
+                "overruled": {"kept": robust.kept, "pruned": robust.dropped},
+                "detectability": _fields(self.detectability, "pairs") | {"thin": self.detectability.thin},
+                "weakest_cut": {"summary": self.weakest_cut.summary, **_fields(self.weakest_cut)},
+                "fragility": _fields(self.fragility, "refit"),
+                "voters": voters
+                and {
+                    "summary": voters.summary,
+                    "table": voters.table.reset_index(),
+                    "blocs": [bloc._asdict() for bloc in voters.blocs],
+                },
+                "bursts": [*map(_fields, self.bursts)],
+                "exposure": [*map(_fields, self.exposure)],
+                "categories": None if self.categories is None else self.categories[self.categories.differs],
+                "side_effect": side and _fields(side, "before", "adjusted"),
+                "price": price and _fields(price),
+                "suggestions": self.suggestions,
             }
         )
 
@@ -177,8 +190,8 @@ class Audit:
         return notebook_html(self.leaderboard.drop(columns="why"), self.findings)
 
 
-def _fields(part: Detectability | Fragility, but: str) -> dict[str, Any]:
-    return {field.name: getattr(part, field.name) for field in fields(part) if field.name != but}
+def _fields(part: Any, *but: str) -> dict[str, Any]:
+    return {each.name: getattr(part, each.name) for each in fields(part) if each.name not in but}
 
 
 def _jsonable(value: Any) -> Any:
@@ -188,7 +201,11 @@ def _jsonable(value: Any) -> Any:
         case np.generic():
             return value.item()
         case pd.DataFrame():
-            return _jsonable(value.to_dict("records"))
+            known = value.notna() & ~value.isin([math.inf, -math.inf])
+            columns = [np.where(known[name], value[name].to_numpy(object), None).tolist() for name in value]
+            return [dict(zip(value.columns, row, strict=True)) for row in zip(*columns, strict=True)]
+        case Note():
+            return str(value)
         case dict():
             return {key: _jsonable(entry) for key, entry in value.items()}
         case list() | tuple():

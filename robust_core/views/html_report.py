@@ -1,55 +1,52 @@
 """An audit as one HTML file that opens offline."""
 
-from typing import Any
-
 import jinja2
+import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
+from plotly.offline import get_plotlyjs
 
 from robust_core.diagnostics import Audit
+from robust_core.views import tables
+from robust_core.views.cards import card, in_rows
 from robust_core.views.graph_view import asset, graph
 from robust_core.views.ranking_figures import heat_map, leaderboard, voter_figure
-from robust_core.views.tables import (
-    cycle_sentence,
-    leaderboard_table,
-    removed_table,
-    suspect_table,
-    voter_table,
-)
 
 MAX_ROWS = 1000
 MAX_CYCLE_PAIRS = 20
 
 
-def report(audit: Audit, *, scale: str = "score", credit: str = "") -> str:
-    """The findings, the leaderboard, the interactive graph and the evidence behind them."""
-
-    def chart(figure: go.Figure, library: bool = False) -> Markup:
-        return Markup(figure.to_html(full_html=False, include_plotlyjs=library, config={"displayModeBar": False}))
-
-    def table(frame: Any) -> Markup:
-        whole = {name: int for name, column in frame.select_dtypes(float).items() if (column % 1 == 0).all()}
-        shown = frame.head(MAX_ROWS).astype(whole).to_html(index=False, border=0, na_rep="")
-        return Markup(
-            shown + (f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" if len(frame) > MAX_ROWS else "")
-        )
-
-    suspects = audit.suspect_pairs.head(MAX_CYCLE_PAIRS)
+def report(audit: Audit, *, scale: str = "score", credit: str = "", source: str = "") -> str:
+    """The findings, the leaderboard, the interactive graph and the evidence behind them. `source` names the file."""
+    result, suspects = audit.robust, audit.suspect_pairs.head(MAX_CYCLE_PAIRS)
     cycles = {
-        pair: [f"{cycle.route}: {cycle_sentence(cycle)}" for cycle in audit.robust.cycles(pair, limit=3)]
+        pair: [f"{cycle.route}: {tables.cycle_sentence(cycle)}" for cycle in result.cycles(pair, limit=3)]
         for pair in zip(suspects.item_a, suspects.item_b, strict=True)
     }
     return jinja2.Template(asset("report.html"), autoescape=True).render(
         audit=audit,
         credit=credit,
-        method=audit.robust.method,
-        leaderboard_chart=chart(leaderboard(audit.robust, audit.plain, scale=scale), library=True),
-        leaderboard=table(leaderboard_table(audit, scale)),
-        graph=Markup(graph(audit.robust, height=560).to_html()),
-        heat_map=chart(heat_map(audit.robust)),
-        suspects=table(suspect_table(audit)),
+        source=source,
+        scale=scale,
+        tables=tables,
+        chart=_chart,
+        table=_table,
+        plotly=Markup(get_plotlyjs()),
+        cards=[[card(audit, finding, scale) for finding in row] for row in in_rows(audit.findings)],
+        leaderboard=leaderboard(result, audit.plain, scale=scale),
+        graph=Markup(graph(result, height=560).to_html()),
+        heat_map=heat_map(result),
         cycles=cycles,
-        removed=None if audit.fragility.removed is None else table(removed_table(audit.fragility.removed)),
-        voter_chart=audit.voters and chart(voter_figure(audit.voters)),
-        voters=audit.voters and table(voter_table(audit.voters)),
+        voter_figure=audit.voters and voter_figure(audit.voters),
     )
+
+
+def _chart(figure: go.Figure) -> Markup:
+    return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False}))
+
+
+def _table(frame: pd.DataFrame) -> Markup:
+    shown = frame.head(MAX_ROWS).convert_dtypes().astype(object).fillna("")
+    html = shown.to_html(index=False, border=0, float_format="{:z,.6g}".format)
+    more = f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" * (len(frame) > MAX_ROWS)
+    return Markup(f'<div class="scroll">{html}{more}</div>')

@@ -1,48 +1,38 @@
 """Figures of real data, where no truth is known."""
 
-import math
-from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
 from robust_core.comparisons import Floats
 from robust_core.diagnostics import Voters
 from robust_core.ranking import Ranking
+from robust_core.ranking.scales import SCALES, on_scale
 from robust_core.views.style import BLUE, GREY, HIGHLIGHT, VERMILION, axis, faded, figure, literal, mark
 
 MAX_LABEL = 28
 MAX_VOTERS = 2000
 
 
-class Scale(NamedTuple):
-    label: str
-    # From scores, and the log of the factor that turns exp(score) into a weight.
-    convert: Callable[[Any, Any], Any]
-    decimals: int
-
-
-SCALES = {
-    "score": Scale("Log score", lambda score, to_weight: score, 2),
-    "weight": Scale("Weight", lambda score, to_weight: np.exp(np.minimum(score + to_weight, 0)), 4),
-    "elo": Scale("Elo points", lambda score, to_weight: 1000 + 400 / math.log(10) * score, 0),
-}
-
-
-def on_scale(table: pd.DataFrame, scale: str) -> pd.DataFrame:
-    """A ranking's score, low and high in other units."""
-    groups = table.groupby("group")
-    to_weight = np.log(groups.weight.transform("max")) - groups.score.transform("max")
-    return table[["score", "low", "high"]].apply(lambda scores: SCALES[scale].convert(scores, to_weight))
-
-
-def _item_axis(names: Collection[str], **settings: Any) -> dict[str, Any]:
+def item_axis(names: Collection[str], **settings: Any) -> dict[str, Any]:
     """Items by position, since Plotly would merge or retype some names as categories."""
     ticks = [literal(name if len(name) <= MAX_LABEL else name[: MAX_LABEL - 1] + "…") for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": ticks, "fixedrange": True, **settings}
+
+
+def count_axis(title: str, counts: Any) -> dict[str, Any]:
+    """Logarithmic, with few enough ticks for a narrow figure."""
+    steps = [1, 2, 5] if counts.max() < 300 * counts.min() else [1]
+    return axis(title, type="log", tickvals=np.outer(10 ** np.arange(10), steps).ravel())
+
+
+def bands(rows: Iterable[int], colour: str = faded(HIGHLIGHT, 0.3)) -> list[dict[str, Any]]:
+    """Shapes that light up these rows of an item axis."""
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "fillcolor": colour, "line_width": 0, "layer": "below"}
+    return [band | {"y0": row - 0.5, "y1": row + 0.5} for row in rows]
 
 
 def leaderboard(
@@ -56,11 +46,13 @@ def leaderboard(
     """The best items' scores with their 95% intervals, and beside them those of a `plain` fit."""
     table = result.table.head(top)
     values, rows = on_scale(result.table, scale).head(top), np.arange(len(table))
-    hover = [literal(f"{name} ({status})" if status != "ok" else str(name)) for name, status in table.status.items()]
+    labels = [f"{name}" + f" ({status})" * (status != "ok") for name, status in table.status.items()]
+    if result.groups.any():
+        labels = [f"Group {group}: " * (group > 1) + label for label, group in zip(labels, table.group, strict=True)]
     common = {
         "y": rows,
         "mode": "markers",
-        "text": hover,
+        "text": [*map(literal, labels)],
         "hovertemplate": f"%{{text}}: %{{x:.{SCALES[scale].decimals}f}}",
     }
     look = mark(result.method.name)
@@ -70,7 +62,7 @@ def leaderboard(
         common
         | {
             "x": values.score,
-            "name": f"{result.method.label}, with 95% interval",
+            "name": literal(result.method.label) + ", with 95% interval" * bool(values.low.notna().any()),
             "marker": {"color": look.colour, "symbol": symbols, "size": 9},
             "error_x": reach | {"color": look.colour, "thickness": 2, "width": 0},
         }
@@ -79,26 +71,13 @@ def leaderboard(
         cross = {"color": mark(plain.method.name).colour, "symbol": mark(plain.method.name).symbol, "size": 7}
         x = on_scale(plain.table, scale).score[table.index]
         traces.insert(0, common | {"x": x, "name": f"Plain ({plain.method.label})", "marker": cross})
-    band = {
-        "type": "rect",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "fillcolor": faded(HIGHLIGHT, 0.35),
-        "line_width": 0,
-    }
-    labels = table.index.tolist()
-    if result.groups.any():
-        labels = [f"Group {group}: " * (group > 1) + str(name) for name, group in table.group.items()]
     return figure(
         traces,
         90 + 24 * len(table),
         xaxis=axis(SCALES[scale].label),
-        yaxis=_item_axis(labels, range=[len(table) - 0.5, -0.5]),
+        yaxis=item_axis(labels, range=[len(table) - 0.5, -0.5]),
         showlegend=True,
-        shapes=[
-            band | {"y0": row - 0.5, "y1": row + 0.5, "layer": "below"} for row in rows[table.index.isin(lit_items)]
-        ],
+        shapes=bands(rows[table.index.isin(lit_items)]),
     )
 
 
@@ -157,13 +136,14 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
         [cells, crosses | {"marker": cross}],
         540,
         showlegend=bool(pruned.any()),
-        xaxis=_item_axis(names, range=[-0.5, len(names) - 0.5], tickangle=-60, **grid),
-        yaxis=_item_axis(names, range=[len(names) - 0.5, -0.5], **grid),
+        xaxis=item_axis(names, range=[-0.5, len(names) - 0.5], tickangle=-60, **grid),
+        yaxis=item_axis(names, range=[len(names) - 0.5, -0.5], **grid),
     )
 
 
-def voter_figure(voters: Voters) -> go.Figure:
-    """Each voter's agreement with everyone else, against how many votes they cast."""
+def voter_figure(voters: Voters, measure: str = "agreement") -> go.Figure:
+    """Each voter's agreement with everyone else, or their `first_side`, against how many votes they cast."""
+    title = {"agreement": "Agreement with the others", "first_side": "Chose the item shown first"}[measure]
     table, traces = voters.table.head(MAX_VOTERS), []
     for flagged, name, colour, symbol in (
         (False, "Like the others", GREY, "circle"),
@@ -173,17 +153,17 @@ def voter_figure(voters: Voters) -> go.Figure:
         traces.append(
             {
                 "x": part.votes,
-                "y": part.agreement,
+                "y": part[measure],
                 "text": [literal(voter) for voter in part.index],
                 "name": name,
                 "mode": "markers",
                 "marker": {"color": colour, "symbol": symbol, "size": 11 if flagged else 7},
-                "hovertemplate": "%{text}<br>%{x:,.0f} votes, %{y:.0%} agreement<extra></extra>",
+                "hovertemplate": "%{text}<br>%{x:,.0f} votes, %{y:.0%}<extra></extra>",
             }
         )
     return figure(
         traces,
         300,
-        xaxis=axis("Votes cast", type="log", dtick="D2"),
-        yaxis=axis("Agreement with the others", tickformat=".0%"),
+        xaxis=count_axis("Votes cast", table.votes),
+        yaxis=axis(title, tickformat=".0%"),
     )

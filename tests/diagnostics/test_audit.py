@@ -1,14 +1,18 @@
 import json
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import robust_core as rc
+from robust_core import views
 from robust_core.diagnostics import audit
 from robust_core.estimators import METHODS
+from robust_core.simulation.samples import SAMPLES
+from robust_core.views.cards import card
 
 
 def strict_json(report):
@@ -52,7 +56,10 @@ VOTE = st.tuples(
 @given(st.lists(VOTE, min_size=1, max_size=12), st.sampled_from(list(METHODS)))
 def test_any_small_data_can_be_audited(rows, method):
     columns = ["left", "right", "winner", "voter", "count"]
-    found = strict_json(audit(pd.DataFrame([(*pair, *rest) for pair, *rest in rows], columns=columns), method))
+    frame = pd.DataFrame([(*pair, *rest) for pair, *rest in rows], columns=columns)
+    report = audit(frame.assign(date=pd.date_range("2025", periods=len(frame)), category=frame.voter), method)
+    found = strict_json(report)
+    assert all(card(report, finding).figures for finding in report.findings)
     assert sum(voter["share"] for voter in found["voters"]["table"]) == pytest.approx(1)
     assert not any("nan" in sentence for sentence in found["findings"])
 
@@ -81,3 +88,46 @@ def test_an_overruled_pair_does_not_pass_for_fragility(votes):
     report = audit(data, "hmm", drop=[("A", "B")])
     assert (report.leaderboard.index[0], report.plain.table.index[0]) == ("B", "A")
     assert report.fragility.size > 1 and report.fragility.refit.pruned.sum() == 1
+
+
+def test_overrules_are_named_apart_from_the_methods_findings():
+    frame = rc.simulate(n=10, p=1, L=122, gamma=0).data.to_frame()
+    frame.loc[0, ["wins_a", "wins_b"]] = 0, 122
+    lie, honest = (tuple(frame.loc[row, ["item_a", "item_b"]]) for row in (0, 20))
+    report = audit(frame, keep=[lie], drop=[honest])
+    said = {finding.kind: finding for finding in report.findings}
+    assert "1 pair of 45 stood out" in said["pruned"] and report.detectability.verdict == "suspect"
+    assert "kept {} against {}".format(*lie) in said["overruled"]
+    assert "pruned {} against {}".format(*honest) in said["overruled"]
+    found = strict_json(report)
+    assert found["overruled"] == {"kept": [list(lie)], "pruned": [list(honest)]}
+    assert [(row["item_a"], row["item_b"], row["kept"]) for row in found["suspect_pairs"]] == [(*lie, True)]
+    assert "pruned" not in [finding.kind for finding in audit(frame.drop(0), drop=[honest]).findings]
+
+
+def test_files_hold_the_scale_that_was_asked_for(votes):
+    report = audit(votes("A>B x10, B>A"), "hmm")
+    board, found = report.leaderboard_on("elo"), report.to_dict("elo")
+    assert list(board.elo) == list(board.plain_elo) == pytest.approx([1200, 800]) and "score" not in board
+    assert (board.low < board.elo).all() and (board.elo < board.high).all()
+    assert found["scale"]["name"] == "elo" and found["leaderboard"][0]["elo"] == pytest.approx(1200)
+    assert found["prior"] == report.robust.prior
+
+
+def test_findings_come_worst_first_and_each_has_a_picture():
+    report = audit(SAMPLES["arena"].make())
+    assert [finding.kind for finding in report.findings[:1]] == ["bloc"]
+    assert {"burst", "categories", "price"} <= {finding.kind for finding in report.findings}
+    levels = [["warning", "caution", "note"].index(finding.facts["level"]) for finding in report.findings]
+    assert levels == sorted(levels)
+    assert all(card(report, finding).figures for finding in report.findings)
+
+
+def test_a_users_function_is_audited_and_reported():
+    def win_rate(data):
+        return np.bincount(data.a, data.observed, data.n_items) + np.bincount(data.b, 1 - data.observed, data.n_items)
+
+    report = audit(SAMPLES["rigged"].make(), lambda data: win_rate(data) / 5)
+    assert strict_json(report)["leaderboard"][0]["low"] is None
+    assert report.findings[0].facts["voters"] == ("taster 41",)
+    assert "Ranking audit of &lt;b&gt;.csv</h1>" in views.report(report, source="<b>.csv")

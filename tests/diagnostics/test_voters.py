@@ -5,6 +5,8 @@ from scipy.special import expit
 
 import robust_core as rc
 from robust_core.diagnostics import voters
+from robust_core.simulation.samples import tasting
+from robust_core.views.tables import voter_table
 
 
 def crowd(seed, *, n_items=8, sizes=(60,) * 12, spread=1.0, tie_rate=0.0, lean=0.0, tamper=None):
@@ -38,11 +40,11 @@ def test_a_lean_that_everyone_shares_singles_out_nobody():
 
 
 def test_one_voter_with_50_of_60_votes_decides(votes):
-    view = voters(rc.rank(votes(", ".join([*(f"v{i}: B>A" for i in range(10)), "big: A>B x50"]))))
+    view = voters(rc.rank(votes(", ".join([*(f"v{i}: B>A" for i in range(10)), "big: A>B x50"])), "hmm"))
     assert view.table.index[0] == "big"
     assert view.table.share["big"] == pytest.approx(50 / 60)
     assert view.table.decides_first.tolist() == [True] + [False] * 10
-    assert "cast 50 of 60 votes and decides first place" in view.summary
+    assert "cast 50 of 60 votes on A and decides first place" in view.summary
     assert view.compare("big").loc["A", ["rank", "rank_without"]].tolist() == [1, 2]
 
 
@@ -51,7 +53,7 @@ def test_one_voter_with_50_of_60_votes_decides(votes):
     [
         (lambda first, second, won: 1.0, "shown first 100%"),
         (lambda first, second, won: 0.0, "shown first 0%"),
-        (lambda first, second, won: np.where(first == 4, 1, np.where(second == 4, 0, won)), "chose i4 in"),
+        (lambda first, second, won: np.where(first == 4, 1, np.where(second == 4, 0, won)), "voted for i4"),
         (lambda first, second, won: 1 - won, "sided with the others' ranking"),
     ],
     ids=["left", "right", "favourite", "contrary"],
@@ -93,16 +95,16 @@ def test_unnamed_voters_have_no_view(votes):
 
 def test_a_spread_out_attack_on_llmfao_heads_the_list(public_data):
     frame = pd.read_csv(public_data / "llmfao_crowd.csv", dtype=str)[["left", "right", "winner", "worker"]]
-    before = rc.rank(frame).table
+    before = rc.rank(frame, "hmm").table
     target = before.index[40]
     stuffed = pd.DataFrame({"left": target, "right": before.index.drop(target).repeat(5), "winner": "left"})
-    result = rc.rank(pd.concat([frame, stuffed.assign(worker="added")], ignore_index=True))
+    result = rc.rank(pd.concat([frame, stuffed.assign(worker="added")], ignore_index=True), "hmm")
     assert result.table["rank"][target] <= 3
 
     view = voters(result)
     assert view.flagged[0] == "added"
     assert view.table["item"]["added"] == view.table.most_moved["added"] == target
-    after = rc.rank(result.data.without_voters(["added"])).table
+    after = rc.rank(result.data.without_voters(["added"]), "hmm").table
     pd.testing.assert_series_equal(after["score"], before["score"])
 
 
@@ -115,3 +117,45 @@ def test_named_voters_who_rank_are_not_flagged_for_the_dependence_in_a_ballot():
         frame = pd.DataFrame(rows, columns=["ballot", "voter", "position", "item"])
         flagged.append(bool(voters(rc.rank(frame, "hmm"), max_refits=0).flagged))
     assert np.mean(flagged) <= 0.05
+
+
+def test_honest_uneven_voters_are_seldom_accused():
+    logs = (rc.simulate(n=20, graph="complete", attack="puppets", gamma=0, seed=seed).data for seed in range(60))
+    assert np.mean([bool(rc.audit(log).voters.flagged) for log in logs]) <= 0.05
+
+
+def added(item, outcome, accounts, each):
+    opponents = np.resize(["Assam", "Chai", "Oolong", "Mint", "Ceylon", "Sencha", "Jasmine"], accounts * each)
+    names = np.repeat([f"new {number}" for number in range(accounts)], each)
+    return pd.concat([tasting(), pd.DataFrame({"voter": names, "left": item, "right": opponents, "winner": outcome})])
+
+
+@pytest.mark.parametrize("method", ["hmm", "consensus"])
+@pytest.mark.parametrize(("item", "outcome", "votes"), [("Darjeeling", "tie", 600), ("Novel", "left", 300)])
+def test_whoever_would_decide_first_place_is_named(method, item, outcome, votes):
+    audit = rc.audit(added(item, outcome, 1, votes), method)
+    assert any("“new 0”" in finding for finding in audit.findings[:2])
+    assert audit.voters.table.index[0] == "new 0"
+
+
+@pytest.mark.parametrize("method", ["hmm", "majority", "consensus"])
+@pytest.mark.parametrize(("accounts", "each"), [(6, 150), (5, 30)])
+def test_a_bloc_is_flagged_together_and_nobody_else(method, accounts, each):
+    audit = rc.audit(added("Rooibos", "left", accounts, each), method)
+    assert set(audit.voters.flagged) == {f"new {number}" for number in range(accounts)}
+    finding = audit.findings[0]
+    assert (finding.kind, finding.facts["item"]) == ("bloc", "Rooibos")
+    honest, rigged = (rc.rank(data, "hmm").table["rank"]["Rooibos"] for data in (tasting(), audit.data))
+    assert f"from place {honest} to {rigged}" in finding
+
+
+@pytest.mark.parametrize("method", ["majority", "consensus"])
+def test_a_stuffer_whose_votes_were_set_aside_still_heads_the_list(method):
+    stuffed = pd.DataFrame({"voter": ["new"] * 500, "left": "Mint", "right": "Sencha", "winner": "left"})
+    table = rc.audit(pd.concat([tasting(), stuffed]), method).voters.table
+    assert table.index[0] == table.effect.idxmax() == "new"
+
+
+def test_the_table_says_whether_a_voter_is_for_an_item_or_against_it():
+    table = voter_table(rc.audit(added("Matcha", "right", 1, 100)).voters.table)
+    assert table["Most unlike the others"]["new 0"] == "against Matcha"

@@ -3,7 +3,7 @@ import pytest
 
 import robust_core as rc
 from robust_core import views
-from robust_core.views.ranking_figures import on_scale
+from robust_core.ranking.scales import on_scale
 from tests.helpers import awkward_votes, votes
 
 
@@ -42,7 +42,7 @@ def test_a_crowded_graph_is_thinned_and_says_so(setting):
 
 
 def test_scales_agree_on_odds_of_ten():
-    table = rc.rank(votes("A>B x10, B>A")).table
+    table = rc.rank(votes("A>B x10, B>A"), "hmm").table
     assert list(on_scale(table, "elo").score) == pytest.approx([1200, 800])
     assert list(on_scale(table, "weight").score) == pytest.approx([10 / 11, 1 / 11])
 

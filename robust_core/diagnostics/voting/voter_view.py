@@ -1,58 +1,74 @@
 """Who voted, how they differ from the rest, and what the ranking owes to each."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from robust_core._common.errors import require_number
 from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
-from robust_core.diagnostics.leaders import believed, first_place, main_group
-from robust_core.diagnostics.voting.leave_out import Panel
-from robust_core.diagnostics.voting.voter_tests import FALSE_FLAG_RATE, weigh_voters
-from robust_core.ranking import Ranking
+from robust_core.comparisons import Floats, Ints, sum_by
+from robust_core.diagnostics.leaders import first_place, main_group
+from robust_core.diagnostics.patterns.records import FALSE_ALARM_RATE, Ends
+from robust_core.diagnostics.voting.habits import habits
+from robust_core.estimators.voters import Bloc, weigh_voters
+from robust_core.ranking import Ranking, rank
 
-DOMINANT_SHARE = 0.25
-REFIT_PAIRS = 500_000  # by default, no more refits than would add up to this many pairs
+FLAG = 0.05  # the p-value up to which a voter is flagged
+HABIT_SHARE = FALSE_ALARM_RATE / 2 / FLAG  # of that, for each test of a habit; most of the rest is for blocs
+DOMINANT_SHARE = 0.1  # of an item's votes,
+DOMINANT_TIMES = 3  # and this many times what its other voters cast on average
+FEWEST_VOTES = 10
+PRIOR_INFORMATION = 0.1  # keeps a step finite on an item that has no other voter
+
+
+class Decider(NamedTuple):
+    """A voter who cast many of one item's votes, and without whom first place is another."""
+
+    voter: str
+    item: str
+    votes: float
+    of: float
+    without: Ranking
+
+    @property
+    def summary(self) -> str:
+        leaders = listed(list(self.without.data.names[first_place(self.without)]))
+        return (
+            f"Voter “{self.voter}” cast {self.votes:,.0f} of {counted(self.of, 'vote')} on {self.item} and decides "
+            f"first place, which goes to {leaders} without them."
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Voters:
     table: pd.DataFrame  # a row a voter: the flagged first, then by effect
     result: Ranking
+    blocs: tuple[Bloc, ...]
+    dominant: pd.DataFrame  # voter, item, votes, of: who cast a large part of an item's votes, the largest first
+    deciders: tuple[Decider, ...]
 
     @property
     def flagged(self) -> tuple[str, ...]:
         return tuple(self.table.index[self.table.flagged])
 
     @property
-    def decisive(self) -> tuple[str, ...]:
-        """Voters with a large share of the votes, without whom a refit has another first place."""
-        table = self.table
-        large = table.share >= max(DOMINANT_SHARE, 1.5 / len(table))
-        return tuple(table.index[large & table.decides_first & table.refitted])
-
-    @property
     def summary(self) -> str:
-        table, sentences = self.table, []
-        if self.flagged:
-            sentences.append(
-                f"{len(self.flagged):,} of {counted(len(table), 'voter')} voted unlike the others beyond "
-                f"chance, which is evidence to look into and not proof of bad faith."
-            )
-        sentences += [f"Voter “{name}” {table.evidence[name]}." for name in self.flagged[:3]]
-        for name in self.decisive:
-            sentences.append(
-                f"Voter “{name}” cast {table.votes[name]:,.0f} of {counted(table.votes.sum(), 'vote')} and "
-                "decides first place."
-            )
-        if len(table) == 1:
+        if len(self.table) == 1:
             return "One voter cast every vote, so there is nobody to compare them with."
-        return " ".join(sentences) or (
-            f"None of the {len(table):,} voters differs from the others beyond chance. An attack spread "
-            "over many small voters would not show here."
+        verdict = self.accusation(self.flagged) or (
+            f"None of the {len(self.table):,} voters is flagged. Accounts of a vote or two each would not be."
+        )
+        return " ".join([verdict, *(decider.summary for decider in self.deciders)])
+
+    def accusation(self, names: tuple[str, ...]) -> str:
+        return " ".join(
+            [f"{len(names):,} of {counted(len(self.table), 'voter')} voted in a way that tastes do not explain."]
+            * bool(names)
+            + [f"Voter “{name}” {self.table.evidence[name]}." for name in names[:2]]
         )
 
     def compare(self, *names: str) -> pd.DataFrame:
@@ -62,72 +78,136 @@ class Voters:
         return self.result.table[shown].join(without.table[shown].add_suffix("_without"))
 
 
-def voters(result: Ranking, *, max_refits: int | None = None) -> Voters | None:
+def voters(result: Ranking, *, max_refits: int = 2) -> Voters | None:
     """The view of each voter, or None for data that names none: counts, ballots, exact probabilities.
 
-    Effects are one-step estimates, except for the few that matter most, which are refitted by the
-    result's own method.
+    Effects are one-step estimates. Only a voter who might decide first place is refitted, by the result's own method.
     """
-    if max_refits is None:
-        max_refits = int(np.clip(REFIT_PAIRS // result.data.n_pairs, 1, 5))
     require_number("max_refits", max_refits, 0, 10**6, whole=True)
-    data, votes = result.data, result.data.rows
-    if votes.voter is None or data.exact:
+    return view_voters(Ends(result), int(max_refits))
+
+
+def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
+    result, data, rows = ends.result, ends.result.data, ends.result.data.rows
+    if rows.voter is None or data.exact:
         return None
     report("Comparing the voters")
-    panel = Panel.of(result.sample.graph, votes)
-    cast = panel.per_voter(votes.wins_a + votes.wins_b)
-    table = pd.concat([_estimated_effects(result, panel), weigh_voters(panel, result.misfit)], axis=1)
-    table = table.assign(votes=cast, share=cast / cast.sum(), flagged=table.p_value <= FALSE_FLAG_RATE)
-    table = table.assign(item=data.names[table["item"]], most_moved=data.names[table.most_moved])
-    table = table.set_axis(pd.Index(votes.voters, name="voter"))[cast > 0]
+    weighing, crowd, weights = result.fit.weighing, ends, np.ones(len(rows))
+    if weighing is None and (weighing := weigh_voters(data)):  # a stuffer would drag this method's fit along
+        crowd = Ends(result, rank(data.weighted(weighing.weights), "hmm").scores)
+    weights, blocs = (weighing.weights, weighing.blocs) if weighing else (weights, ())
+    cells, cast = _Cells(ends), sum_by(rows.voter, rows.count, len(rows.voters))
 
-    urgency = table.effect * (1 + table.flagged + table.decides_first + 4 * table.share)
-    for name in urgency.nlargest(int(max_refits) if len(table) > 1 else 0).index:
+    # A voter's effect is what their votes would do if believed, so that it shows even where they were set aside.
+    effect = np.abs(cells.step(crowd, 1, weights))
+    most = cells.top(effect)
+    shift = cells.step(ends, result.row_weights, result.row_weights)
+    columns = {
+        "votes": cast,
+        "share": cast / cast.sum(),
+        "say": sum_by(rows.voter, rows.count * (weights if result.fit.weighing else 1), len(cast)) / (cast + 1e-300),
+        "effect": effect[most],
+        "most_moved": data.names[cells.item[most]],
+        "decides_first": cells.changes_first(shift),
+        "refitted": False,
+    }
+    table = pd.DataFrame(columns | _conduct(cells, crowd, weights, blocs), pd.Index(rows.voters, name="voter"))
+    table = table[cast > 0].assign(p_value=table[["p_favour", "p_side", "p_contrary"]].min(axis=1))
+    table.insert(2, "flagged", table.p_value <= FLAG)
+    table.insert(3, "evidence", "")
+    table.loc[table.flagged, "evidence"] = [_evidence(row, blocs) for row in table[table.flagged].itertuples()]
+
+    dominant, deciders = cells.dominant(), []
+    likely = dominant[cells.changes_first(2 * shift)[dominant.index] | first_place(result)[dominant.place]]
+    for suspect in likely.drop_duplicates("voter").head(max_refits if len(table) > 1 else 0).itertuples():
         report("Ranking without the weightiest voters")
-        table.loc[name, ["effect", "most_moved", "decides_first", "refitted"]] = _refitted_effect(result, name)
-    table["evidence"] = ""
-    table.loc[table.flagged, "evidence"] = [_evidence(row) for row in table[table.flagged].itertuples()]
+        without = result.refit(data.without_voters([str(suspect.voter)]))
+        changed = not np.array_equal(first_place(without, main_group(result)), first_place(result))
+        table.loc[suspect.voter, ["decides_first", "refitted"]] = [changed, True]
+        deciders += [Decider(*suspect[1:5], without)] * changed
     table = table.sort_values(["flagged", "effect"], ascending=False, kind="stable")
-    leading = ["votes", "share", "flagged", "evidence"]
-    return Voters(table[[*leading, *table.columns.drop(leading)]], result)
+    return Voters(table, result, blocs, dominant.drop(columns="place").reset_index(drop=True), tuple(deciders))
 
 
-def _estimated_effects(result: Ranking, panel: Panel) -> pd.DataFrame:
-    say = believed(result)[panel.votes.pair]
-    shift = panel.one_step(result.scores, say * panel.votes.wins_a, say * panel.votes.wins_b).shift
-    cell = panel.top_cell(np.abs(shift))
+class _Cells:
+    """A cell is a voter and an item that they judged."""
 
-    leader = first_place(result).argmax()
-    rivals = np.where(main_group(result), result.scores, -np.inf)
-    rivals[leader] = -np.inf
-    moved = rivals[panel.item] + shift
-    best_rival = np.maximum(moved[panel.top_cell(moved)], rivals.max())
-    leader_score = result.scores[leader] + np.bincount(panel.voter, shift * (panel.item == leader), panel.n_voters)
-    return pd.DataFrame(
-        {
-            "effect": np.abs(shift[cell]),
-            "most_moved": panel.item[cell],
-            "decides_first": best_rival > leader_score,
-            "refitted": False,
-        }
-    )
+    def __init__(self, ends: Ends) -> None:
+        self.result, self.n_voters = ends.result, len(ends.result.data.rows.voters)
+        self.item, self.voter, self.of_ends = ends.by_voter
+        self.votes = sum_by(self.of_ends, ends.record.count)
+
+    def top(self, values: Floats) -> Ints:
+        """For each voter, the cell with the largest value. Meaningless for a voter with no votes."""
+        top = np.full(self.n_voters, -np.inf)
+        np.maximum.at(top, self.voter, values)
+        cells, chosen = np.flatnonzero(values == top[self.voter]), np.zeros(self.n_voters, np.intp)
+        chosen[self.voter[cells]] = cells
+        return chosen
+
+    def step(self, ends: Ends, own: Floats | float, others: Floats) -> Floats:
+        """How the item's score moves without the voter, by one Newton step, when the rows have these weights."""
+        rows, p = self.result.data.rows, expit(ends.gaps)
+        surplus, information = own * (rows.wins_a - rows.count * p), others * rows.count * p * (1 - p)
+        held = sum_by(self.of_ends, np.tile(information, 2))
+        rest = (sum_by(self.item, held, self.result.data.n_items) + self.result.fit.prior_precision)[self.item] - held
+        centring = 1 - 1 / self.result.data.n_items  # makes the step exact where all pairs are compared alike
+        return -centring * sum_by(self.of_ends, np.append(surplus, -surplus)) / (rest + PRIOR_INFORMATION)
+
+    def changes_first(self, shift: Floats) -> np.ndarray:
+        scores, leader = self.result.scores, first_place(self.result).argmax()
+        rivals = np.where(main_group(self.result), scores, -np.inf)
+        rivals[leader] = -np.inf
+        best = np.full(self.n_voters, rivals.max())
+        np.maximum.at(best, self.voter, rivals[self.item] + shift)
+        return best > scores[leader] + sum_by(self.voter, shift * (self.item == leader), self.n_voters)
+
+    def dominant(self) -> pd.DataFrame:
+        """Indexed by the voter's number; `place` is the item's."""
+        total, crowd = sum_by(self.item, self.votes), np.bincount(self.item)
+        large = np.flatnonzero(self.votes >= np.maximum(DOMINANT_SHARE * total, FEWEST_VOTES)[self.item])
+        item, votes = self.item[large], self.votes[large]
+        data, voter = self.result.data, self.voter[large]
+        columns = {"voter": [data.rows.voters[each] for each in voter], "item": data.names[item], "votes": votes}
+        table = pd.DataFrame(columns | {"of": total[item], "place": item}, voter)
+        table = table[votes * (crowd[item] - 1) >= DOMINANT_TIMES * (total[item] - votes)]
+        return table.sort_values(["votes", "of"], ascending=[False, True], kind="stable")
 
 
-def _refitted_effect(result: Ranking, name: str) -> list[Any]:
-    refit = result.refit(result.data.without_voters([name]))
-    shift = refit.scores - result.scores
-    shift = np.abs(shift - (np.bincount(refit.groups, shift) / np.bincount(refit.groups))[refit.groups])
-    changed = not np.array_equal(first_place(refit, main_group(result)), first_place(result))
-    return [shift.max(), result.data.items[shift.argmax()], changed, True]
+def _conduct(cells: _Cells, crowd: Ends, weights: Floats, blocs: tuple[Bloc, ...]) -> dict[str, Any]:
+    """Each voter's habits, their bloc, and the item that they treat most unlike the others, for or against."""
+    data, rows = cells.result.data, cells.result.data.rows
+    without = cells.step(crowd, weights, weights)
+    gap = crowd.gaps + np.subtract(*without[cells.of_ends].reshape(2, -1))
+    found = habits(rows, gap, np.bincount(cells.voter, minlength=cells.n_voters).astype(float))
+    for test in "p_side", "p_contrary":  # on a ballot, to differ from the rest is the point
+        found[test] = (found[test] * cells.n_voters / HABIT_SHARE + (rows.ballot is not None)).clip(max=1)
+
+    bloc, p_favour, target = np.full(cells.n_voters, -1), np.ones(cells.n_voters), np.full(cells.n_voters, -1)
+    for place, each in reversed([*enumerate(blocs)]):
+        members = pd.Index(rows.voters).get_indexer(pd.Index(each.voters))
+        bloc[members], p_favour[members] = place, min(3 * data.n_items * np.exp(-each.evidence), FLAG)
+        target[members] = -1 if each.item is None else data.find_item(each.item)
+    record = crowd.record.by(cells.of_ends)
+    oddness = (record.wins - record.expected) / np.sqrt(record.count * record.due * (1 - record.due))
+    # A voter's wins for one item are losses for another: of equal evidence, name the favoured one.
+    odd = cells.top(np.where(cells.item == target[cells.voter], np.inf, np.abs(oddness + 1e-6)))
+    on_item = dict(zip(("item_wins", "item_votes", "item_expected"), record.at(odd), strict=True))
+    bloc = pd.array(bloc + 1, "Int64")
+    bloc[bloc == 0] = pd.NA
+    return {"bloc": bloc, **found, "item": data.names[cells.item[odd]], **on_item, "p_favour": p_favour}
 
 
-def _evidence(row: Any) -> str:
+def _evidence(row: Any, blocs: tuple[Bloc, ...]) -> str:
     """What a flagged voter did, as the rest of a sentence about them."""
     findings = {
-        f"chose {row.item} in {row.item_wins:,.0f} of {counted(row.item_votes, 'vote')} on it, where the "
-        f"others' votes predict {row.item_expected:,.0f}": row.p_favour,
         f"chose the item shown first {row.first_side:.0%} of the time": row.p_side,
         f"sided with the others' ranking {row.agreement:.0%} of the time": row.p_contrary,
     }
-    return listed([text for text in sorted(findings, key=findings.__getitem__) if findings[text] <= FALSE_FLAG_RATE])
+    if row.p_favour <= FLAG:
+        bloc = blocs[row.bloc - 1]
+        text = f"voted {bloc.conduct}"
+        if bloc.kind in ("for", "against"):
+            text += f", giving it {row.item_wins:,.0f} of {row.item_votes:,.0f} where {row.item_expected:,.0f} were due"
+        findings[text] = 0
+    return listed([text for text in sorted(findings, key=findings.__getitem__) if findings[text] <= FLAG])

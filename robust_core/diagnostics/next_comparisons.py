@@ -1,0 +1,48 @@
+"""The few comparisons that would do most to settle the doubtful places at the top."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtr
+
+from robust_core._common.errors import require_number
+from robust_core.comparisons import Floats
+from robust_core.diagnostics.leaders import main_group
+from robust_core.ranking import Ranking
+
+SETTLED = 0.025  # an order that is less likely than this to be wrong
+
+
+def suggestions(result: Ranking, *, top: int = 10, most: int = 5) -> pd.DataFrame:
+    """Pairs to compare next, the most useful first: item_a, item_b, and `doubt`, the chance that b is the better.
+
+    A vote is worth the variance that it takes from all the gaps at the top, each weighed by how open its sign is.
+    Each pair is chosen as if the earlier ones had been compared until their gaps' variances halved.
+    """
+    require_number("top", top, 1, 100, whole=True)
+    require_number("most", most, 1, 100, whole=True)
+    fit, scores = result.fit, result.scores
+    group = np.flatnonzero(main_group(result))
+    hope = np.where(
+        result.ranks <= top, np.inf, scores + 2 * (result.status == "ok") / np.sqrt(fit.graph.total(fit.stiffness) + 1)
+    )
+    items = group[np.argsort(-hope[group], kind="stable")[: 2 * int(top) + 1]]  # the top, and who might belong there
+    items = items[np.argsort(-scores[items], kind="stable")]
+    contrasts = 1.0 * (np.arange(len(scores))[:, None] == items)
+    contrasts[items[0]] -= 1
+    a, b = np.triu_indices(len(items), 1)
+    gap, covariance = scores[items[a]] - scores[items[b]], contrasts.T @ fit.response(contrasts, 1e-3)
+
+    def variance(of: Floats) -> Floats:
+        return (of[a, a] + of[b, b] - 2 * of[a, b]).clip(1e-12)
+
+    doubt, chosen = ndtr(-gap / np.sqrt(variance(covariance))), list[int]()
+    for _ in range(min(int(most), len(gap)) if (doubt[a < top] > SETTLED).any() and not result.data.exact else 0):
+        spread, links = variance(covariance), np.zeros_like(covariance)
+        links[a, b] = links[b, a] = (a < top) * np.exp(-(gap**2) / spread / 2) / spread
+        worth = expit(gap) * expit(-gap) * variance(covariance @ (np.diag(links.sum(axis=0)) - links) @ covariance)
+        worth[chosen] = -1
+        chosen.append(pair := int(worth.argmax()))
+        moves = covariance[a[pair]] - covariance[b[pair]]
+        covariance = covariance - np.outer(moves, moves) / (2 * spread[pair])
+    names = result.data.names[items]
+    return pd.DataFrame({"item_a": names[a[chosen]], "item_b": names[b[chosen]], "doubt": doubt[chosen]})
