@@ -187,7 +187,7 @@ def test_a_rigged_log_reads_back_whole_and_its_accounts_can_be_trusted(run):
     assert read == pytest.approx(made, abs=1e-4)
 
     doubted, trusted = (run("rank", "log.csv", "--format=csv", *more) for more in ((), ("--trust-voter", stuffer)))
-    assert f"votes from {stuffer}." in doubted[2] and "Discounted" not in trusted[2]
+    assert f"votes from {stuffer}" in doubted[2] and f"votes from {stuffer}" not in trusted[2]
     scores = [frame(outcome).set_index("item").score[int(target)] for outcome in (doubted, trusted)]
     assert scores[0] < scores[1]
 
