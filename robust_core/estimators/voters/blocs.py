@@ -17,6 +17,7 @@ from robust_core.estimators.voters.suspects import Screen, agendas
 FALSE_ALARMS = 0.03  # the most of honest logs in which anyone may be condemned
 SOUGHT = 0.1  # the share of honest logs in which one account seeks out one item, far beyond chance
 SURE = 0.9  # the chance of being a partisan that condemns an account
+FEW_ITEMS = 4  # among so few, a camp of honest opinion looks like a bloc, so a bloc must be smaller
 LEAST_OTHERS = 3  # accounts on the side that a bloc must differ from
 
 
@@ -68,8 +69,8 @@ def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
         progress.report("Weighing the voters")
         records = log.records_on(side)
         needed = np.log(len(KINDS) / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
-        found = _try(log, side, records.take(believed[records.voter] > 0), kind, believed @ log.votes, screen.taste, needed)
-        if found is None or not _is_minority(log, found, believed) or _on_one_item(log, found):
+        found = _try(log, side, records.take(believed[records.voter] > 0), kind, believed, screen.taste, needed)
+        if found is None or _on_one_item(log, found):
             return None
         believed[found.records.voter] = 0
         return found
@@ -88,31 +89,32 @@ def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
         tried[item, kind] = True
 
 
-def _try(log: Log, side: Mask, records: Records, kind: int, total: float, taste: float, needed: float) -> Found | None:
+def _try(
+    log: Log, side: Mask, records: Records, kind: int, believed: Floats, taste: float, needed: float
+) -> Found | None:
     if len(records.voter) <= LEAST_OTHERS:
         return None
-    trial = Trial(log, records, total, taste)
+    trial = Trial(log, records, believed @ log.votes, taste)
     verdict = trial.verdict(kind, needed)
     if verdict.evidence < needed:
         return None
-    # Enough false votes one way make the honest accounts look like a bloc the other way.
-    if KINDS[kind] != "ties":
-        verdict = max(verdict, trial.verdict(1 - kind, verdict.evidence), key=lambda each: each.evidence)
+    # The crowd is whoever has voted most on other things, and it cannot be the bloc.
+    across = (side[log.data.a] != side[log.data.b])[log.data.rows.pair]
+    standing = believed * (1 + log.by_account(log.say * log.data.rows.count * ~across))
+    share, most = standing[records.voter] / standing.sum(), 1 / 2 if len(side) > FEW_ITEMS else 1 / 5
+    if verdict.chance @ share >= most:
+        return None
+    if KINDS[kind] != "ties":  # enough false votes one way make honest accounts look like a bloc the other way
+        other = trial.verdict(1 - kind, verdict.evidence)
+        verdict = other if other.evidence > verdict.evidence and other.chance @ share < most else verdict
     repeated = records.size > 1
     if not repeated.all() and verdict.chance @ np.where(repeated, records.size, -records.size) <= 0:
         # One vote is no pattern. A wave of them is for the audit to report, and no measure for the other accounts.
-        return _try(log, side, records.take(repeated), kind, total, taste, needed)
+        return _try(log, side, records.take(repeated), kind, believed, taste, needed)
     members, evidence = (verdict.chance > SURE) & repeated, verdict.evidence - trial.divisiveness()
     if evidence < needed or not 0 < members.sum() <= len(members) - LEAST_OTHERS:
         return None
     return Found(side, verdict.kind, evidence, records, verdict.chance).take(members)
-
-
-def _is_minority(log: Log, found: Found, believed: Floats) -> bool:
-    """The crowd is whoever has voted most on other things, and it cannot be the bloc."""
-    across = (found.side[log.data.a] != found.side[log.data.b])[log.data.rows.pair]
-    standing = believed * (1 + log.by_account(log.say * log.data.rows.count * ~across))
-    return bool(standing[found.records.voter].sum() < standing.sum() / 2)
 
 
 def _on_one_item(log: Log, found: Found) -> bool:

@@ -10,8 +10,8 @@ from robust_core.estimators.voters.counts import MAX_STEPS, SETTLED
 from robust_core.estimators.voters.records import Log, Records, usual_chances
 
 SUREST = 0.95  # no account is surer than this to be a partisan before its votes are seen
-DIVISIVE = 0.5, 1.5  # how much wider than usual honest tastes for an item may be, in log-odds
-RARITY = np.log(20)  # one item in twenty is as divisive as that
+# How much wider than usual honest tastes for an item may be, in log-odds, and how rarely. The last is two camps.
+DIVISIVE = {0.5: 1 / 20, 1.5: 1 / 20, 4: 1 / 100, 30: 1 / 100}
 # Normal priors on the log-odds of being a partisan: a constant, and the slopes on an account's focus, the log of its
 # votes on the side and the log of all its votes. One hand makes accounts that look alike.
 SUSPICION = np.array([0.0, 1, 0, 0])
@@ -53,7 +53,9 @@ class Trial:
             prior = SUREST * _chance(suspicion @ traits)
             if_honest = np.log1p(-prior) + self._wins.log_chance(score) + self._ties.log_chance(tying)
             ordinary = log.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
-            hidden = log.partisan(records, kind, ordinary, usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind])
+            hidden = log.partisan(
+                records, kind, ordinary, usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind]
+            )
             hides = hidden - plain + np.log(hiding / (1 - hiding))
             odds = np.log(prior * (1 - hiding)) + plain + softplus(hides) - if_honest
             chance = _chance(odds)
@@ -66,8 +68,11 @@ class Trial:
 
     def divisiveness(self) -> float:
         """How much of the evidence is explained as well by stronger tastes, both ways, for this side."""
-        wider = (self._log.honest(self._records, self._taste + more)[0] for more in DIVISIVE)
-        return max(0, max(wins.best() for wins in wider) - self._best_wins - RARITY)
+        fits = (
+            self._log.honest(self._records, self._taste + wider)[0].best() + np.log(rarity)
+            for wider, rarity in DIVISIVE.items()
+        )
+        return max(0, max(fits) - self._best_wins)
 
 
 def _improve(suspicion: Floats, traits: Floats, suspect: Floats) -> tuple[Floats, float]:

@@ -151,7 +151,9 @@ class Log:
         """How many of each record's votes would come with the account's votes on other items."""
         return np.minimum((self.votes[records.voter] - records.size).clip(0) * share / (1.001 - share), records.size)
 
-    def partisan(self, records: Records, kind: int | Ints, ordinary: Floats | float = 0, usual: Floats | float = 0) -> Floats:
+    def partisan(
+        self, records: Records, kind: int | Ints, ordinary: Floats | float = 0, usual: Floats | float = 0
+    ) -> Floats:
         """The log of the chance of each record, from a partisan.
 
         It may hide among about `ordinary` honest votes, which go its way with the `usual` chance.

@@ -36,10 +36,11 @@ class Screen:
         kind = (records.counts - 0.99 * ordinary * usual[:, loud]).argmax(axis=0)
         focus = log.focus(records, share[loud])
         partisan = np.maximum(log.partisan(records, kind), log.partisan(records, kind, ordinary, usual[kind, loud]))
-        ratio = partisan - _if_honest(log, records, self.taste) + focus
+        ratio = partisan - _if_honest(log, records, self.taste)
         # The items that some account meets more often than chance would ever have it.
         self.sought = np.bincount(item[focus > 2 * np.log(len(log.voter))], minlength=n) > 0
-        self._gains = [np.log1p(share / (1 - share) * np.exp(ratio.clip(max=500))) for share in SHARES]
+        self._gains = [np.log1p(share / (1 - share) * np.exp((ratio + focus).clip(max=500))) for share in SHARES]
+        self._most = ratio.clip(0)  # focus is no evidence in a trial
         self._voter, self._slot = records.voter, 3 * item + kind
         self._records = np.bincount(repeats.item, minlength=n).repeat(3)
 
@@ -50,7 +51,8 @@ class Screen:
             sum_by(self._slot, weights * gain, slots) + self._records * np.log1p(-share)
             for gain, share in zip(self._gains, SHARES, strict=True)
         ]
-        return np.maximum(np.max(each, axis=0).reshape(-1, 3), self._trend)
+        gains = np.minimum(np.max(each, axis=0), sum_by(self._slot, weights * self._most, slots))
+        return np.maximum(gains.reshape(-1, 3), self._trend)
 
 
 def _trend(records: Records, usual: Floats, extra: Floats, item: Ints, n: int) -> Floats:
