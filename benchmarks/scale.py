@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,9 @@ def _lopsided() -> rc.Comparisons:
 
 SHAPES: dict[str, Callable[[], rc.Comparisons]] = {
     "Complete, 100 items, γ = 0.2": partial(_simulated, n=100, p=1, gamma=0.2),
+    "Complete, 300 items, γ = 0.2": partial(_simulated, n=300, p=1, gamma=0.2),
+    "Complete, 100 items, flipped pairs": partial(_simulated, n=100, p=1, attack="flip"),
+    "Complete, 300 items, flipped pairs": partial(_simulated, n=300, p=1, attack="flip"),
     "Complete, 500 items": partial(_simulated, n=500, p=1),
     "Sparse, 500 items, γ = 0.25": partial(_simulated, n=500, gamma=0.25),
     "Chain of 20,000 items, 3 links each": partial(_chain, 20_000),
@@ -50,6 +54,17 @@ SHAPES: dict[str, Callable[[], rc.Comparisons]] = {
     "2,000 items, 10⁵ pairs of 20 votes": partial(_simulated, n=2000, p=0.05, L=20),
     "20,000 items, 10⁶ pairs of 20 votes": partial(_simulated, n=20_000, p=0.005, L=20),
 }
+AUDITED: dict[str, tuple[Callable[[int], rc.Comparisons], int, int]] = {  # the second size has ten times the data
+    "Complete, {:,} items": (lambda n: _simulated(n=n, p=1), 316, 1000),
+    "Chain of {:,} items": (_chain, 10_000, 100_000),
+    "{:,} items, 20 pairs each": (lambda n: _simulated(n=n, p=20 / n, graph="regular", L=20), 2000, 20_000),
+    "{:,} votes, with puppets": (
+        lambda votes: _simulated(n=100, graph="complete", attack="puppets", votes=votes),
+        100_000,
+        1_000_000,
+    ),
+}
+PARTS = "fragility", "detectability", "weakest_cut"
 
 
 def _peak() -> str:
@@ -84,6 +99,33 @@ def _growth() -> list[str]:
     return [duration(small), duration(large), f"{large / small:.1f}×"]
 
 
+def _audits(name: str) -> list[list[str]]:
+    """The whole audit includes its own ranking."""
+    (make, *sizes), rows, wholes = AUDITED[name], [], []
+    rc.audit(_simulated()).to_dict()
+    for size in sizes:
+        data, made = make(size), []
+        ranking = seconds(lambda data=data, made=made: made.append(rc.audit(data)) or made[0].robust.table)
+        parts = [seconds(partial(getattr, made[0], part)) for part in (*PARTS, "findings")]
+        wholes.append(ranking + sum(parts))
+        times = map(duration, [ranking, *parts, wholes[-1]])
+        growth = f"{wholes[-1] / wholes[0]:.1f}×" if rows else ""
+        rows.append([name.format(size), *times, f"{wholes[-1] / ranking:.1f}", growth])
+    return rows
+
+
+def _formats(folder: str) -> list[str]:
+    """An arena's log of 10⁶ votes, as CSV and as JSON Lines."""
+    rng, names = np.random.default_rng(FIRST_SEED), [f"model-{item}" for item in range(200)]
+    choices = {"model_a": names, "model_b": names, "winner": ["model_a", "model_b", "tie"]}
+    log = pd.DataFrame({column: rng.choice(values, 10**6) for column, values in choices.items()})
+    paths = Path(folder, "log.csv"), Path(folder, "log.jsonl")
+    log.to_csv(paths[0], index=False)
+    log.to_json(paths[1], orient="records", lines=True)
+    csv, lines = (seconds(partial(rc.load, path), 5) for path in paths)
+    return [duration(csv), duration(lines), f"{lines / csv:.1f}×"]
+
+
 def _write_votes(path: Path, rows: int) -> None:
     rng = np.random.default_rng(FIRST_SEED)
     names = [f"model-{item}" for item in range(1000)]
@@ -102,6 +144,9 @@ def main() -> None:
     ):
         table(["Data", *METHODS, "Peak memory"], alone.map(_row, SHAPES))
         table(["10⁵ pairs", "10⁶ pairs", "Growth"], [alone.submit(_growth).result()])
+        header = ["Audit", "Ranking", "Fragility", "Detectability", "Weakest cut", "The rest", "Whole", "In rankings"]
+        table([*header, "Growth"], chain.from_iterable(alone.map(_audits, AUDITED)))
+        table(["10⁶ votes as CSV", "As JSON Lines", "Ratio"], [alone.submit(_formats, folder).result()])
         files = {rows: Path(folder, f"{rows}.csv") for rows in (10**6, 10**7)}
         list(alone.map(_write_votes, files.values(), files))
         loads = zip(files, alone.map(_load, files.values()), strict=True)

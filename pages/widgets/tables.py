@@ -18,7 +18,7 @@ WITHOUT_OWN_DOWNLOAD = """<style>
 def show_table(table: pd.DataFrame, file: str | None = None, **options: Any) -> Any:
     """`st.dataframe` without the index. With a `file` name, a button below it saves what is shown."""
     st.html(WITHOUT_OWN_DOWNLOAD)
-    shown = st.dataframe(table, hide_index=True, **options)
+    shown = st.dataframe(table, hide_index=True, **options)  # noqa: TID251
     if file:
         offer_csv(table, file, type="tertiary", icon=":material/download:")
     return shown

@@ -21,7 +21,7 @@ from robust_core.cli import console, files, options
 @click.option("--scale", type=click.Choice(["score", "weight", "elo"]), default="score", show_default=True)
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
 @click.option("--report", type=options.File(writable=True), help="Also write an HTML report.")
-@click.option("--audit", "in_full", is_flag=True, help="Add the findings: detectability, fragility and voters.")
+@click.option("--audit", "in_full", is_flag=True, help="Add the findings on voters, pairs, bursts and first place.")
 @options.reading
 @click.option("--trust-voter", multiple=True, metavar="NAME", help="Count a voter in full, even if discounted.")
 @click.option("--keep", multiple=True, nargs=2, metavar="A B", help="Keep a pair, whatever the method says.")
@@ -53,9 +53,9 @@ def rank(file: str, method: str, scale: str, form: str, report: Path | None, in_
         if report:
             from robust_core.views import report as render
 
-            files.write(report, render(audit, scale=scale))
+            files.write(report, render(audit, scale=scale, source="" if file == "-" else Path(file).name))
     if form == "table":
         console.emit(exports.to_text(table, scale) + "\n")
     else:
-        console.emit(exports.to_csv(table) if form == "csv" else exports.to_json(audit.to_dict()) + "\n")
+        console.emit(exports.to_csv(table) if form == "csv" else exports.to_json(audit.to_dict(scale)) + "\n")
     console.tell(exports.scale_line(scale), *notes, *exports.set_aside(result))

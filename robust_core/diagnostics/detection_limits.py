@@ -12,6 +12,7 @@ from robust_core._common.wording import counted
 from robust_core.comparisons import Floats, Mask
 from robust_core.diagnostics.cuts.verification import alarm_level
 from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.consensus.accounts import misfit_freedom
 from robust_core.estimators.sample import Sample
 from robust_core.estimators.screening.misfit import forecast
 from robust_core.estimators.screening.pruning import SEARCH_CAP
@@ -20,6 +21,7 @@ from robust_core.ranking import Ranking
 LARGE_LIE = 0.25  # in a pair's share of wins
 LARGE_MISFIT = 0.2  # in log-odds: five points on an even pair
 ENOUGH_COVERAGE = 0.9
+FEW_SPARE = 8  # up to here, one large lie alone makes a large misfit
 AMPLE_SPARE = 1000
 HALVINGS = 12
 FEW_PAIRS = (
@@ -83,14 +85,18 @@ def detectability(result: Ranking) -> Detectability:
 def _levels(result: Ranking) -> tuple[float, float, float]:
     """The surprise at which a lie leaves a trace, may be pinned on its pair, and cannot be mistaken for misfit.
 
-    Misfit is judged from the pairs that the scores do not use up, and a few of those say little.
+    Misfit is judged from the pairs that the scores do not use up, and a few of those say little. Its tails are heavy.
     """
     spare = np.count_nonzero(~result.pruned) - result.sample.graph.free_scores - 1
     normal = alarm_level(result.data.n_pairs)
     if spare < 1:
         return normal, np.inf, np.inf
-    student = normal if spare > AMPLE_SPARE else float(stdtrit(spare, ndtr(-np.sqrt(normal)))) ** 2
-    return normal, student if result.misfit else normal, student
+
+    def student(freedom: float) -> float:
+        return normal if freedom > AMPLE_SPARE else float(stdtrit(freedom, ndtr(-np.sqrt(normal)))) ** 2
+
+    sure = student(min(spare, misfit_freedom(result.sample, result.misfit)))
+    return normal if spare <= FEW_SPARE else sure, student(spare) if result.misfit else normal, sure
 
 
 def _contradiction(result: Ranking) -> str:

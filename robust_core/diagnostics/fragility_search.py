@@ -17,10 +17,9 @@ from robust_core.ranking import Ranking
 
 MAX_CHALLENGERS = 30
 PLANNING_WORK = 1_000_000  # challengers times kinds of vote
-REFINING_WORK = 30_000  # refits times pairs, spent on shrinking a set that works
+REFINING_WORK = 6000  # refits times pairs, spent on shrinking a set that works
 ROWS_A_PAIR = 10  # as costly to refit
 QUIET_SIGMAS = 2  # a pair that moves further may be pruned, and then its votes move nothing
-MARGIN = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +183,7 @@ def _search(
     """
     lead = _lead(result, result)
     most = int(min(plan.amounts.sum(), best.size - 1 if best else np.inf))
-    size = min(round(plan.guess * (MARGIN if reserve else 1)), most) if best is None else most
+    size = min(plan.guess, most) if best is None else most
     failed, failed_lead, enough = 0, lead, None
     while refits_left > (reserve if enough or best else 0) and failed < size <= most:
         report("Refitting without the decisive votes")
@@ -198,7 +197,7 @@ def _search(
             failed, failed_lead = size, attempt.lead
         if enough is None:
             closed = max((lead - failed_lead) / lead, 0.25)
-            aim = most if refits_left == 1 else MARGIN * failed / closed if failed else most / 2
+            aim = most if refits_left == 1 else 1.1 * failed / closed if failed else most / 2
         else:
             fraction = failed_lead / (failed_lead - enough.lead) if np.isfinite(enough.lead) else 0.5
             aim = failed + fraction * (enough.size - failed)

@@ -122,9 +122,7 @@ def _gather(batches: Iterable[list[Any]]) -> pd.DataFrame:
         check_table_size(rows + len(batch), len(keys))
         check_limit("cells of JSON", (rows + len(batch)) * len(keys))
         if len(keys) > len(columns):
-            columns |= {
-                key: [pa.nulls(rows, _TEXT)] for key in dict.fromkeys(chain(*batch)) if key not in columns
-            }
+            columns |= {key: [pa.nulls(rows, _TEXT)] for key in dict.fromkeys(chain(*batch)) if key not in columns}
         rows += len(batch)
         for key in columns.keys() - nested:
             values = [*map(dict.get, batch, repeat(key))]

@@ -165,6 +165,13 @@ def test_a_table_names_its_scale(run, scale, of_the_best):
     assert err.startswith(f"The columns {scale}, low and high")
 
 
+def test_json_and_the_report_are_on_the_chosen_scale(run):
+    out = run("rank", "votes.csv", "--method=hmm", "--scale=elo", "--format=json", "--report=report.html")[1]
+    assert json.loads(out)["leaderboard"][0]["elo"] == pytest.approx(1095.4, abs=0.1)
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert "Elo points" in report and "votes.csv" in report
+
+
 def test_effects_are_adjusted_for_and_printed(run):
     rng = np.random.default_rng(0)
     first, (a, b, rest) = rng.integers(4, size=40_000), rng.normal(size=(3, 40_000))
@@ -178,9 +185,9 @@ def test_effects_are_adjusted_for_and_printed(run):
 
 
 def test_a_rigged_log_reads_back_whole_and_its_accounts_can_be_trusted(run):
-    flags = "--n 12 --graph complete --attack stuffer --false-votes 150 --votes 3000 --voters 90 --cover 1"
+    flags = "--n 12 --graph complete --attack stuffer --false-votes 150 --votes 3000 --voters 90"
     Path("log.csv").write_text(run("simulate", *flags.split())[1])
-    scenario = rc.simulate(12, graph="complete", attack="stuffer", false_votes=150, votes=3000, voters=90, cover=1)
+    scenario = rc.simulate(12, graph="complete", attack="stuffer", false_votes=150, votes=3000, voters=90)
     (stuffer,), target = scenario.false_accounts, scenario.data.items[scenario.target]
     assert pd.read_csv("log.csv").query("corrupted").voter.tolist() == [stuffer] * 150
     read, made = (rc.rank(data, adjust="side").table.score.to_dict() for data in ("log.csv", scenario.data))

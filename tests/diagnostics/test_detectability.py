@@ -97,5 +97,5 @@ def test_pairs_overruled_by_hand_are_no_finding():
 
 def test_a_lie_in_a_triangle_is_reported_as_a_contradiction():
     audit = rc.audit(rc.Comparisons.from_rows("ABC", [0, 1, 2], [1, 2, 0], [900] * 3, [100] * 3))
-    assert "contradict each other" in audit.findings[0]
+    assert "contradict each other" in audit.detectability.summary and audit.detectability.summary in audit.findings
     assert audit.detectability.checkable == 0

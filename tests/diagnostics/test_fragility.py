@@ -89,6 +89,14 @@ def test_exact_probabilities_have_no_votes():
     assert fragility(rc.rank(rc.simulate(n=8, L=math.inf).data)).size is None
 
 
+def test_thick_pairs_lose_votes_thinly_and_large_data_takes_few_refits(monkeypatch):
+    result, refit, calls = rc.rank(rc.simulate(n=120, p=1, gamma=0).data), rc.Ranking.refit, []
+    monkeypatch.setattr(rc.Ranking, "refit", lambda self, data: calls.append(data) or refit(self, data))
+    found = fragility(result)
+    assert len(calls) <= 3 and not found.refit.pruned.any()
+    assert found.size <= 1.5 * fragility(rc.rank(result.data, "hmm")).size
+
+
 def test_refits_are_bounded(monkeypatch):
     result, refit, calls = rc.rank(rc.simulate(n=12, gamma=0).data), rc.Ranking.refit, []
     monkeypatch.setattr(rc.Ranking, "refit", lambda self, data: calls.append(data) or refit(self, data))
