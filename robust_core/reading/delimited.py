@@ -15,7 +15,7 @@ from robust_core._common.errors import InputError
 from robust_core._common.progress import report
 from robust_core._common.wording import Note
 from robust_core.comparisons import Mask
-from robust_core.reading.limits import check_limit, check_line_lengths, check_table_size
+from robust_core.reading.limits import check_limit, check_line_lengths, check_table_size, long_stretches
 from robust_core.reading.roles import is_header
 from robust_core.reading.table import Column, Table, name_columns, to_text
 
@@ -47,8 +47,10 @@ def delimited_table(
     breaks = max(content.count(b"\n"), content.count(b"\r"))
     check_table_size(breaks - layout.header_row, layout.widest)
     header = name_columns(layout.header)
-    if len(header) < 2 or not (layout.fit[0] or layout.tabular):
+    if len(header) < 2 or not (layout.fit[0] or layout.tabular) or header[0].startswith(('{"', "[{")):
         raise not_a_table("The text is not a table")
+    if _has_endless_cell(content, layout.delimiter):
+        raise _find_fault(content, layout)
     batch = max(min(_CHUNK_CELLS // (layout.widest + 1), _CHUNK_BYTES * breaks // len(content)), 1000)
     # Joined files repeat their header. But a row of two unknown names that recurs may be a vote.
     heading = header if len(header) > 2 or is_header(header, {}) else []
@@ -136,6 +138,13 @@ def _read_chunks(
         raise _find_fault(content, layout) from None
 
 
+def _has_endless_cell(content: bytes, delimiter: str) -> bool:
+    """Whether a quotation opens and runs on, so that pandas would hold much of the file as one cell."""
+    starts = long_stretches(content, b'"') if b'"' in content else ()
+    quotes = {content.rfind(b'"', 0, start) for start in starts} - {-1}
+    return any(chr(content[at - 1]) in f"{delimiter}\n" and not content.count(b'"', 0, at) % 2 for at in quotes)
+
+
 def _find_fault(content: bytes, layout: Layout) -> InputError:
     """Why pandas gave up, which it says only in words: a long row, or else a cell that never ends."""
     stream = io.BytesIO(content)
@@ -150,7 +159,9 @@ def _find_fault(content: bytes, layout: Layout) -> InputError:
                 return _long_row(row, layout)
     except csv.Error:
         row += 1
-    return InputError(f"Row {row} opens a quotation mark that is never closed.", "format", row=row)
+    return InputError(
+        f"Row {row} opens a quotation mark that is never closed, or holds too long a cell.", "format", row=row
+    )
 
 
 def _compact(cells: pd.Series) -> pd.Series:
@@ -158,7 +169,6 @@ def _compact(cells: pd.Series) -> pd.Series:
     if len(cells) > 1000 and cells.iloc[:1000].nunique() > 990:
         return cells.astype("str")
     codes, texts = pd.factorize(cells.to_numpy())
-    check_limit("characters in a cell", max(map(len, texts), default=0))
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str")), cells.index)
 
 

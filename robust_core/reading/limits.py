@@ -1,6 +1,7 @@
 """The largest input that is read. Each limit is checked before the memory that it guards is taken."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 
 from robust_core._common.errors import InputError
 
@@ -20,7 +21,8 @@ LIMITS = {
     "values of JSON in one piece": 20_000_000,
     "places on ballots": 25_000_000,
     "items": 200_000,
-    "pairs": 10_000_000,  # those that rankings expand to, or that a matrix holds
+    "pairs": 20_000_000,  # those that rankings expand to; in the other shapes a row holds one
+    "different pairs": 5_000_000,  # the most that those, or a matrix's cells, could be
 }
 
 
@@ -42,12 +44,17 @@ def measure(blocks: Iterable[bytes], unit: str) -> int:
     return size
 
 
-def check_line_lengths(content: bytes) -> None:
-    """Looks for a stretch with no line end, so a line that is just past the limit may pass."""
+def long_stretches(content: bytes, without: bytes) -> Iterator[int]:
+    """The starts of stretches, longer than any line may be, that have none of these bytes. Not all are found."""
     most = LIMITS["bytes in a line"]
     for start in range(0, len(content) - most, max(most // 16, 1)):
-        if all(content.find(end, start, start + most + 1) < 0 for end in b"\n\r"):
-            check_limit("bytes in a line", most + 1)
+        if all(content.find(end, start, start + most + 1) < 0 for end in without):
+            yield start
+
+
+def check_line_lengths(content: bytes) -> None:
+    for _ in long_stretches(content, b"\n\r"):
+        check_limit("bytes in a line", math.inf)
 
 
 def check_table_size(rows: int, columns: int) -> None:

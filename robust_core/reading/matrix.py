@@ -72,7 +72,8 @@ def read_matrix(table: Table, side: int) -> Comparisons:
     pairs = 0
     for own, counts in cells():
         won = np.flatnonzero(counts > 0)
-        check_limit("pairs", pairs := pairs + len(won))
+        pairs += len(won)
+        check_limit("different pairs", pairs / 2)
         winners.append(won)
         losers.append(np.full(len(won), own))
         wins.append(counts[won])
@@ -83,7 +84,7 @@ def read_matrix(table: Table, side: int) -> Comparisons:
     data = Comparisons.from_rows(items, first, second, total, np.zeros(pairs))
     summary = f"{amount(total.sum(), 'vote')} on {amount(len(items), 'item')}; from a count matrix in which"
     if whole := _whole_of_shares(data, total, columns):
-        check_limit("pairs", len(names) ** 2 / 2)
+        check_limit("different pairs", len(names) ** 2 / 2)
         data = _read_shares(names, np.column_stack([shares for _, shares in sorted(cells())]) / whole)
         summary = f"{data.notes[0]}; from a matrix of the chances that"
     notes = [Note(f"{summary} the row beats the column.", "understood"), *note_on_items(names, data.items)]

@@ -57,7 +57,7 @@ def holds_text(column: Column) -> bool:
 
 def plain_number(text: str) -> str:
     """One spelling for 2, 2.0, 2,00 and 2E+00. Other text is returned as it is."""
-    if re.fullmatch(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?", text):
+    if re.fullmatch(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?", text):
         return repr(float(text.replace(",", "."))).removesuffix(".0")
     return text
 

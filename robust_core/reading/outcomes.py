@@ -33,7 +33,7 @@ _CODED = {
     ),
     "winner_position": (_SIDES | {"x": 0.5}, "is not an outcome: expected 1, 2 or tie"),
     "neutral": (FLAGS | {"neutral": 1, "home": 0}, "does not say whether the ground was neutral: expected yes or no"),
-    "tied": (FLAGS | _words("tie draw", 1), "does not say whether it was a tie: expected yes or no"),
+    "tied": (FLAGS | _words("tie draw x", 1), "does not say whether it was a tie: expected yes or no"),
 }
 
 

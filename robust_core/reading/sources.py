@@ -49,6 +49,8 @@ def open_file(source: object, request: Request) -> Table | Ballots:
         if re.match(start, content[:10_000].removeprefix(codecs.BOM_UTF8)) and not is_preflib(content):
             raise not_a_table(f"This looks like {name}")
     content, notes = to_utf8(content, request.encoding)
+    if content.startswith(b"```"):  # copied from a chat with its fence
+        content = content.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if not content or content.isspace():
         raise InputError("There is nothing to compare: the file is empty.", "empty")
     opened: Table | Ballots

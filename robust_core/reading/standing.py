@@ -27,12 +27,14 @@ def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:
             counts = look_up(column, words | _VERDICTS)[column.labels.codes]
             if (unclear := np.isnan(counts) | (counts == UNKNOWN)).all():
                 column.refuse(unclear, "is not yes or no")
+            for side in roles.get("loser", roles.get("item_b", ())):  # a row of totals or units goes anyway
+                unclear &= ~side.labels.blank()
             column.ask(unclear, "does not say whether the row counts", advice)
             skips.add(counts == 0, f"ruled out by {quote(column.name)}", role)
     for column in roles.get("remark", ()):
         flagged = look_up(column, FLAGS)[column.labels.codes]
         if np.isin(flagged, (0, 1)).all():
-            column.ask(flagged != flagged[0], "may say whether the row counts", advice)
+            column.ask(flagged != flagged[:1], "may say whether the row counts", advice)
         void = column.labels.where(lambda value: is_unplayed(value) or _VERDICTS.get(value.casefold()) == 0)
         skips.add(void, f"ruled out by {quote(column.name)}", "remark")
     if not skips.notes:
@@ -59,7 +61,9 @@ def skip_byes(
 def skip_second_listings(roles: Roles, first: Ints, second: Ints, share: Floats, skips: Skips, chosen: bool) -> bool:
     """Whether matches were listed from both sides: under one id, the other way round, with the same result."""
     sided = "item_a" in roles
-    dated = sided and "time" in roles and np.array_equal(np.bincount(first), np.bincount(second))
+    dated = (
+        sided and "time" in roles and np.array_equal(np.bincount(first[skips.kept]), np.bincount(second[skips.kept]))
+    )
     if not ("match" in roles or dated) or (column := roles.get("match", roles.get("time", []))[0]).cells.is_unique:
         return False
     rows = np.flatnonzero(skips.kept & ~column.labels.blank())

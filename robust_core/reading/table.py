@@ -71,7 +71,7 @@ class Column:
         """The fact `unfit` says that the fault is the whole column's: it is empty, or wrong in most of its cells."""
         if faulty.any():
             filled = ~self.labels.blank()
-            unfit = bool(2 * np.sum(faulty & filled) > filled.sum() or not filled.any())
+            unfit = bool(2 * np.sum(faulty & filled) > len(faulty) or not filled.any())
             raise InputError(f"{self.describe(faulty)} {complaint}.", kind, unfit=unfit, **self.locate(faulty))
 
     def refuse_errors(self) -> None:

@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import subprocess
 import sys
 
@@ -41,6 +42,7 @@ SAVED = {
     "trailing commas": CLEAN.replace("5\n", "5,,,\n"),
     "joined files": CLEAN.replace("5\n", "5\n\ufeffwinner,loser,count\n") + "\x1a",
     "separate accents": CLEAN.replace("é", "e\u0301"),
+    "in a fence": f"```csv\n{CLEAN}```\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(About=pd.DataFrame({"by": ["me"], "on": ["Monday"]}), Votes=FRAME),
     "parquet": saved(FRAME.assign(turns=[[1], [2]]).to_parquet),
@@ -79,6 +81,16 @@ def test_names_stay_as_typed(read):
 def test_names_stay_as_typed_far_below_the_header(read, wins, monkeypatch):
     monkeypatch.setattr("robust_core.reading.delimited._CHUNK_CELLS", 1)
     assert wins(read("winner,loser\n" + "007,1.10\n" * 2500)) == {("007", "1.10"): 2500}
+
+
+@pytest.mark.parametrize("lines", [True, False])
+def test_json_is_the_same_wherever_its_batches_are_cut(read, wins, monkeypatch, lines):
+    monkeypatch.setattr("robust_core.reading.records._BATCH", 20)
+    record = json.dumps({"winner": '}, {"winner"', "turns": [{"winner": 1}, {"winner": 2}], "loser": "Y"})
+    text = "\n\n".join([record] * 9) if lines else "[" + ",\n\n".join([record] * 9) + "]"
+    assert wins(read(text)) == {('}, {"winner"', "Y"): 9}
+    with pytest.raises(InputError, match="Line 17 is not valid JSON"):
+        read("?".join(text.rsplit(":", 1)))
 
 
 def test_a_key_may_first_appear_in_a_late_record(read):

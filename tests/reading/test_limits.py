@@ -29,7 +29,7 @@ def refusal_and_peak_bytes(source, **options):
         *[(unit, "to_csv") for unit in ("bytes", "lines", "rows", "cells", "items")],
         *[(unit, "to_parquet") for unit in ("unpacked bytes", "rows")],
         *[(unit, "to_excel") for unit in ("unpacked bytes", "worksheet cells")],
-        ("rows", "to_json"),
+        *[(unit, "to_json") for unit in ("rows", "cells of JSON")],
     ],
 )
 def test_each_limit_is_named(monkeypatch, unit, write):
@@ -47,6 +47,33 @@ def test_gzip_is_measured_without_being_held(monkeypatch):
     assert "unpacked bytes" in message and peak < 40_000_000
 
 
+@pytest.mark.parametrize(
+    ("unit", "content"),
+    [
+        ("values of JSON in one piece", b"[" + b"{}," * 10**6 + b"{}]"),
+        ("bytes of JSON in one piece", b'[{"winner": "X", "loser": "' + b"x" * 10**6 + b'"}]'),
+        ("cells of JSON", b"".join(b'{"winner": "X", "loser": "Y", "k%d": 1}\n' % at for at in range(1000))),
+        ("bytes in a line", b"winner,loser\nX,Y\n" + b"," * 10**6),
+        ("characters in a cell", b"winner,loser\nX," + b"y" * 10**6),
+        ("different pairs", b"ballot,rank,item\n" + b"".join(b"1,%d,%d\n" % (at, at) for at in range(1, 500))),
+        ("places on ballots", b"1st,2nd,3rd\n" + b"X,,\n" * 50_000),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_way_to_be_vast_has_its_limit(read, monkeypatch, unit, content):
+    monkeypatch.setitem(LIMITS, unit, 100_000)
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    assert (refusal.value.kind, refusal.value.facts["unit"]) == ("limit", unit)
+
+
+def test_a_quotation_that_runs_on_is_refused_before_it_is_parsed(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "bytes in a line", 1000)
+    with pytest.raises(InputError, match="Row 3 opens a quotation"):
+        read(b'winner,loser\nX,Y\nX,"' + b"y\n" * 10_000 + b'"\n')
+    assert read(b'winner,loser\n"X,",Y\n' + b"X,Y\n" * 10_000).count.sum() == 10_001
+
+
 def test_a_worksheet_with_one_far_cell_is_not_laid_out():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"], book.active["XFD2000"] = "winner", "stray"
@@ -59,7 +86,7 @@ def test_a_worksheet_with_one_far_cell_is_not_laid_out():
 def test_rankings_are_measured_before_they_are_expanded(ballot, unranked):
     frame = pd.DataFrame({"ballot": ballot, "position": range(1, 10_001), "item": range(10_000)})
     message, peak = refusal_and_peak_bytes(frame, unranked=unranked)
-    assert "10,000,000 pairs" in message and peak < 40_000_000
+    assert "20,000,000 pairs" in message and peak < 40_000_000
 
 
 def test_a_shared_text_counts_once_for_each_cell_that_shows_it():

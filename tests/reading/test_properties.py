@@ -15,18 +15,45 @@ NAMES = st.sampled_from(["NA", "None", "007", "7", "1.10", "Zoë", 'a "b"', "x,y
 PAIRS = st.lists(NAMES, min_size=2, max_size=2, unique=True)
 VOTES = st.lists(st.tuples(PAIRS, st.sampled_from(["left", "right", "tie"])), min_size=1, max_size=12)
 CELLS = st.sampled_from(
-    [*"XYZab012 ", "", "NA", "left", "tie", "0.5", "1,5", "-1", "1e999", "5e-324", "²", "Total", '"', "\n"]
-)
-HEADERS = st.sampled_from(
     [
-        *(shape.roles + shape.optional[:extra] for shape in SHAPES.values() for extra in range(4)),
-        *[("", "X", "Y", "Z")] * 5,
+        *"XYZab012 ",
+        "",
+        "NA",
+        "left",
+        "tie",
+        "0.5",
+        "1,5",
+        "-1",
+        "1e999",
+        "5e-324",
+        "²",
+        "Total",
+        '"',
+        "\n",
+        "BYE",
+        "Bye",
+        "70%",
+        "2nd",
+        "undervote",
+        "X|Y",
+        "01/02/2020",
+        "2020-01-02 9:00",
+        "1-0",
+        "w/o",
+        "#REF!",
     ]
+)
+HEADERS = st.sampled_from([("", "X", "Y", "Z"), ("1st", "2nd", "3rd"), ("Rank [X]", "Rank [Y]")]) | st.sampled_from(
+    [*SHAPES.values()]
+).flatmap(
+    lambda shape: st.sets(st.sampled_from(shape.optional), max_size=3).map(lambda more: (*shape.roles, *sorted(more)))
 )
 SAMPLES = [
     b"Title\nleft,right,winner,user\nX,Y,left,u\nY,Z,tie,v\n",
     b";X;Y\r\nX;-;2,5\r\nY;1;-\r\n",
     b"# ALTERNATIVE NAME 1: X\n# ALTERNATIVE NAME 2: Y\n2: 1,2\n1: {1,2}\n",
+    b"2\n1,X\n2,Y\n3,3,2\n2,1,2\n1,2,1\n",
+    b'[{"winner": "X", "loser": "Y"}, {"winner": "Y", "loser": "Z"}]',
     b'{"data": [{"winner": "X", "loser": "\\ud83d\\ude00", "count": 2}]}',
     b'{"winner": "X", "loser": "Y"}\n{"winner": "Y", "loser": "Z"}\n',
     pd.DataFrame({"winner": ["X"], "loser": ["Y"]}).to_parquet(),
