@@ -126,11 +126,11 @@ def ask_for_rows(address: Address, data: rc.Comparisons) -> dict[str, Any]:
     if data.rows.time is not None:
         times, hint = pd.DatetimeIndex(data.rows.time), "A year, a month or a day: 2022, 2022-11 or 2022-11-20."
         for name, label, end in ("since", "From", times.min()), ("until", "To", times.max()):
-            text = address.widget(st.text_input, name, label, placeholder=str(end)[:10], help=hint, width=130)
+            text = address.widget(st.text_input, name, label, placeholder=str(end)[:10], help=hint, width=120)
             chosen[name] = text.strip() or None
     if data.rows.category is not None:
         names = sorted({*data.rows.categories, *address["category"]})
-        options = {"format_func": str, "placeholder": "All", "width": 260}
+        options: dict[str, Any] = {"format_func": str, "placeholder": "All", "width": 220}
         chosen["category"] = address.widget(st.multiselect, "category", "Categories", names, **options) or None
     return chosen
 
@@ -150,7 +150,7 @@ def ask_for_effects(address: Address, data: rc.Comparisons, columns: list[str], 
         format_func=lambda term: "Home or first side" if term == ("side",) else " − ".join(term),
         placeholder="Nothing",
         disabled=not method.takes("adjust"),
-        width=260,
+        width=220,
         help="With HMM or Consensus: the side, a column that speaks for the first item, or two columns' difference.",
     )
     return chosen if method.takes("adjust") else []

@@ -47,8 +47,8 @@ def show_leaderboard(audit: Audit, address: Address, changes: Changes) -> None:
         bursts = [(burst.since, burst.until) for burst in audit.bursts if burst.item == item]
         chart(finding_figures.over_time(audit, item, bursts), "over_time")
     moves = audit.leaderboard[audit.leaderboard.moved != 0].sort_values("moved", key=abs, ascending=False)
-    for item, move in moves.head(3).iterrows():
-        st.text(f"{item} goes from place {move.plain_rank} in the plain fit to {move['rank']}. {move.why}")
+    for name, move in moves.head(3).iterrows():
+        st.text(f"{name} goes from place {move.plain_rank} in the plain fit to {move['rank']}. {move.why}")
     for note in dict.fromkeys([*result.notes[len(audit.data.notes) :], result.prior]):
         st.text(note)
 
@@ -127,9 +127,12 @@ def show_voters(audit: Audit, address: Address, changes: Changes) -> None:
         elif len(table) > 1:
             if table.flagged[voter]:
                 st.text(f"{voter} {table.evidence[voter]}.")
-            result = audit.robust
+            # Leaving out a voter who is already discounted would show nothing.
+            result, label = (
+                (audit.plain, "With them, in a plain fit") if table.say[voter] < 0.5 else (audit.robust, "With them")
+            )
             without = remember("without", (audit, voter), lambda: result.refit(audit.data.without_voters([voter])))
-            chart(finding_figures.moves(without, result, ("Without this voter", "With them")), "without")
+            chart(finding_figures.moves(without, result, ("Without them", label), [table.most_moved[voter]]), "without")
     with right:
         chart(views.voter_figure(voters), "voters")
     # Evidence is too long for a cell, so it is written out for the chosen voter.

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from robust_core._common.display import notebook_html
+from robust_core._common.errors import InputError
 from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons
 from robust_core.diagnostics.cuts.minimum_cut import WeakestCut, weakest_cut
@@ -64,12 +65,12 @@ class Audit:
 
     def plain_without(self, voters: tuple[str, ...]) -> Ranking:
         if voters not in self._plain_fits:
-            self._plain_fits[voters] = rank(self.data.without_voters(voters), "hmm", **self._adjustment)
+            data, adjust = self.data.without_voters(voters), self.robust.options.get("adjust", ())
+            try:
+                self._plain_fits[voters] = rank(data, "hmm", adjust=adjust if len(self.robust.effects) else ())
+            except InputError:  # without a prior, the effects may not be told from the scores
+                self._plain_fits[voters] = rank(data, "hmm")
         return self._plain_fits[voters]
-
-    @property
-    def _adjustment(self) -> dict[str, Any]:
-        return {"adjust": self.robust.options["adjust"]} if len(self.robust.effects) else {}
 
     @cached_property
     def unedited(self) -> Ranking:
@@ -202,7 +203,7 @@ def _jsonable(value: Any) -> Any:
             return value.item()
         case pd.DataFrame():
             known = value.notna() & ~value.isin([math.inf, -math.inf])
-            columns = [np.where(known[name], value[name].to_numpy(object), None).tolist() for name in value]
+            columns = [value[name].astype(object).where(known[name], None).tolist() for name in value]
             return [dict(zip(value.columns, row, strict=True)) for row in zip(*columns, strict=True)]
         case Note():
             return str(value)

@@ -7,7 +7,7 @@ import numpy as np
 
 from robust_core._common.wording import Note, counted, listed
 from robust_core.diagnostics.leaders import first_place, main_group
-from robust_core.diagnostics.moves import favoured_first
+from robust_core.diagnostics.moves import favoured_first, shifts
 from robust_core.diagnostics.patterns.categories import disagreement
 from robust_core.estimators.voters import Bloc
 
@@ -65,9 +65,9 @@ def _pruned(audit: "Audit") -> Iterator[Note]:
     pairs = audit.suspect_pairs
     if pairs.empty:
         return
-    own, plain = audit.unedited.table, audit.leaderboard.reindex(audit.unedited.table.index)
-    moved = (plain.plain_rank - own["rank"])[(plain.plain_score < own.low) | (plain.plain_score > own.high)]
-    moved = moved[(moved != 0) & moved.index.isin([*pairs.item_a, *pairs.item_b])]
+    own, plain = audit.unedited, audit.plain
+    unclear = np.abs(shifts(own, plain)) <= (own.bounds[1] - own.bounds[0]) / 2
+    moved = np.abs(plain.ranks - own.ranks) * ~unclear * (own.sample.graph.total(own.pruned) > 0)
     worst, item = favoured_first(pairs.head(1)).iloc[0], None
     text = (
         f"{counted(len(pairs), 'pair')} of {audit.data.n_pairs:,} stood out, and {audit.robust.method.label} pruned "
@@ -75,12 +75,12 @@ def _pruned(audit: "Audit") -> Iterator[Note]:
         + f", where {worst.expected:.0%} was expected" * bool(np.isfinite(worst.expected))
         + ". "
     )
-    if moved.empty:
-        text += "That clearly moves no item."
+    if moved.any():
+        item = audit.data.items[most := moved.argmax()]
+        text += f"Pruning takes {item} from place {plain.ranks[most]:,} in a plain fit to {own.ranks[most]:,}."
     else:
-        item = str(moved.abs().idxmax())
-        text += f"That takes {item} from place {plain.plain_rank[item]:,} in a plain fit to {own['rank'][item]:,}."
-    yield _finding("pruned", CAUTION if moved.empty else WARNING, "Pairs that contradict the rest", text, item=item)
+        text += "Pruning moves no item beyond its interval to another place."
+    yield _finding("pruned", WARNING if moved.any() else CAUTION, "Pairs that contradict the rest", text, item=item)
 
 
 def _exposure(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
@@ -113,7 +113,7 @@ def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         voter, item, votes, of = large.iloc[0]
         text += f" Voter “{voter}” cast {votes:,.0f} of {counted(of, 'vote')} on {item}."
     elif (robust.status[plain] != "ok").any() and not signs:
-        text += f" Few results, or one-sided ones, speak for {names[plain.argmax()]}."
+        text += f" Few results, or one-sided ones, speak for {audit.data.items[plain.argmax()]}."
     level = WARNING if any(sign.facts["level"] == WARNING for sign in signs) else NOTE
     yield _finding("leaders", level, "The plain fit has another leader", text, items=disputed)
 

@@ -4,14 +4,21 @@ import numpy as np
 import pandas as pd
 
 from robust_core._common.wording import counted, listed
+from robust_core.comparisons import Floats
 from robust_core.ranking import Ranking
 
 UNMOVED = 0.01  # in log score
 
 
+def shifts(robust: Ranking, plain: Ranking) -> Floats:
+    """Each item's change in score, beyond the typical item's."""
+    change = robust.scores - plain.scores
+    return change - np.median(change)
+
+
 def reasons(robust: Ranking, plain: Ranking) -> pd.Series:
     """A sentence for each item. Of several causes, the most particular is given."""
-    data, weighing, shift = robust.data, robust.fit.weighing, robust.scores - plain.scores
+    data, weighing, shift = robust.data, robust.fit.weighing, shifts(robust, plain)
     general = "The two methods weigh the same results differently."
     if robust.pruned.any() or (weighing and weighing.blocs):
         general = "Other items' results were set aside or given less say."

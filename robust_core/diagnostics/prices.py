@@ -58,7 +58,7 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
     rest = -np.sort(-met[(met > 0) & (np.arange(data.n_items) != own)])
     unseen = float(np.ceil(most_unseen(rest[standing_apart(rest) :]) - min(np.median(rest), met[own])))
     if data.rows.ballot is not None or unseen >= met[own]:
-        summary += f"No test can tell how many such votes {name} already has: only the source's own checks limit them."
+        summary += f"In this data any number of such votes would pass unseen, so only its source can vouch for {name}."
         return Price(name, place, summary, votes, np.inf, 1, len(others) + 1, places)
     rise = REACH[-_false_votes(result, own, REACH)[1] <= unseen].max(initial=0)
     fall = REACH[-_false_votes(result, own, -REACH)[0] <= unseen].max(initial=0)

@@ -62,7 +62,7 @@ def moves(before: Ranking, after: Ranking, labels: tuple[str, str], lit: Sequenc
     shown = np.argsort(-wanted, kind="stable")[:ROWS]
     shown = shown[np.argsort(new[shown], kind="stable")]
     old, new, is_lit = old[shown], new[shown], is_lit[shown]
-    places = {"mode": "markers+text", "textfont": {"size": 12}}
+    places: dict[str, Any] = {"mode": "markers+text", "textfont": {"size": 12}}
     traces = [
         _links(old, new),
         _dots(old, labels[0], GREY, "circle-open", **places)
@@ -112,16 +112,16 @@ def over_time(audit: Audit, item: str, marked: Sequence[tuple[str, str]] = ()) -
     """An item's wins and losses in each period, and the wins that the ranking expects."""
     table = timeline(audit.ends, item)
     middle = table.index + (table.end - table.index) / 2
-    bars = {"type": "bar", "x": middle, "hovertemplate": "%{x}: %{y:,.0f}"}
+    bars: dict[str, Any] = {"type": "bar", "x": middle, "hovertemplate": "%{x}: %{y:,.0f}"}
     expected = {"mode": "markers", "marker": {"symbol": "line-ew-open", "color": ORANGE, "size": 7, "line_width": 2}}
     traces = [
         bars | {"y": table.wins, "name": "Won", "marker_color": BLUE},
-        bars | {"y": table["count"] - table.wins, "name": "Lost", "marker_color": faded(GREY, 0.55)},
+        bars | {"y": table.votes - table.wins, "name": "Lost", "marker_color": faded(GREY, 0.55)},
         bars | expected | {"type": "scatter", "y": table.expected, "name": "Wins expected"},
     ]
     frame = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "fillcolor": faded(VERMILION, 0.2)}
     frame |= {"line": {"color": VERMILION, "width": 1.5, "dash": "dot"}, "name": "Burst"}
-    shapes = []
+    shapes: list[dict[str, Any]] = []
     for since, until in marked:
         inside = table[(table.end > pd.Period(since).start_time) & (table.index <= pd.Period(until).end_time)]
         shapes.append(frame | {"x0": inside.index.min(), "x1": inside.end.max(), "showlegend": not shapes})

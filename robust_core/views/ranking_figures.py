@@ -20,7 +20,13 @@ MAX_VOTERS = 2000
 def item_axis(names: Collection[str], **settings: Any) -> dict[str, Any]:
     """Items by position, since Plotly would merge or retype some names as categories."""
     ticks = [literal(name if len(name) <= MAX_LABEL else name[: MAX_LABEL - 1] + "…") for name in names]
-    return {"tickvals": list(range(len(names))), "ticktext": ticks, "fixedrange": True, **settings}
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": ticks,
+        "fixedrange": True,
+        "ticklabelstandoff": 6,
+        **settings,
+    }
 
 
 def count_axis(title: str, counts: Any) -> dict[str, Any]:
@@ -43,7 +49,7 @@ def leaderboard(
     top: int = 30,
     lit_items: Collection[str] = (),
 ) -> go.Figure:
-    """The best items' scores with their 95% intervals, and beside them those of a `plain` fit."""
+    """The best items' scores with their 95% intervals, and those of a `plain` fit, shifted to line up."""
     table = result.table.head(top)
     values, rows = on_scale(result.table, scale).head(top), np.arange(len(table))
     labels = [f"{name}" + f" ({status})" * (status != "ok") for name, status in table.status.items()]
@@ -69,7 +75,8 @@ def leaderboard(
     ]
     if plain is not None and plain.method != result.method:
         cross = {"color": mark(plain.method.name).colour, "symbol": mark(plain.method.name).symbol, "size": 7}
-        x = on_scale(plain.table, scale).score[table.index]
+        offset = (result.table.score - plain.table.score).median()  # a few wild scores move a fit's mean
+        x = on_scale(plain.table.assign(score=plain.table.score + offset), scale).score[table.index]
         traces.insert(0, common | {"x": x, "name": f"Plain ({plain.method.label})", "marker": cross})
     return figure(
         traces,

@@ -65,3 +65,10 @@ def test_the_one_open_question_is_suggested_first():
 def test_suggestions_settle_the_top_sooner_than_chance():
     suggested, random = (sum(votes_to_settle(seed, 30, way) for seed in range(5)) for way in ("suggested", "random"))
     assert suggested < 0.7 * random
+
+
+def test_an_item_that_has_left_the_log_is_not_suggested():
+    frame = tasting().assign(date=pd.date_range("2001", periods=6000))
+    frame = frame[(frame.index < 3000) | frame.ne("Oolong").all(axis=1)]
+    dated, undated = (suggestions(rc.rank(each)).to_numpy() for each in (frame, frame.drop(columns="date")))
+    assert "Oolong" in undated and "Oolong" not in dated

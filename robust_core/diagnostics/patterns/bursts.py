@@ -119,26 +119,26 @@ def _windows(item: Ints, when: Ints, record: Record) -> _Windows:
     keys = item * (when.max() + max(WIDTHS) + 1) + when
     ends = np.array([np.searchsorted(keys, keys + width) for width in WIDTHS])
     wider = np.diff(ends, axis=0, prepend=-1) > 0
-    width, start = np.nonzero(wider & (running.count[ends] - running.count[:-1] >= FEWEST_RESULTS))
+    width, start = np.nonzero(wider & (running.votes[ends] - running.votes[:-1] >= FEWEST_RESULTS))
     end = ends[width, start]
     own = running.at(end).plus(running.at(start), -1)
-    earliest, latest = (np.searchsorted(item, item[start], side) for side in ("left", "right"))  # type: ignore[call-overload]
-    reach = np.minimum(BASELINE * own.count, AMPLE_RESULTS)
-    low = np.maximum(np.searchsorted(running.count, running.count[start] - reach) - 1, earliest)
-    high = np.minimum(np.searchsorted(running.count, running.count[end] + reach), latest)
+    earliest, latest = (np.searchsorted(item, item[start], side) for side in ("left", "right"))
+    reach = np.minimum(BASELINE * own.votes, AMPLE_RESULTS)
+    low = np.maximum(np.searchsorted(running.votes, running.votes[start] - reach) - 1, earliest)
+    high = np.minimum(np.searchsorted(running.votes, running.votes[end] + reach), latest)
     before, after = running.at(start).plus(running.at(low), -1), running.at(high).plus(running.at(end), -1)
 
     steps, position = np.unique(when, return_inverse=True)
-    traffic = np.append(0, np.cumsum(sum_by(position, record.count, len(steps))))
+    traffic = np.append(0, np.cumsum(sum_by(position, record.votes, len(steps))))
     during, around = (traffic[position[to - 1] + 1] - traffic[position[at]] for at, to in ((start, end), (low, high)))
-    surge = own.count / during * (around - during) / (before.count + after.count + 1)
+    surge = own.votes / during * (around - during) / (before.votes + after.votes + 1)
     return _Windows(item[start], when[start], when[end - 1], own, before, after, surge)
 
 
 def _judge(windows: _Windows) -> tuple[Floats, Floats]:
     """Each window's z-score where it raises the alarm and otherwise 0, and the item's form around it."""
     own, around = windows.own, windows.before.plus(windows.after)
-    enough, surging = around.count >= FEWEST_RESULTS, windows.surge >= SURGE
+    enough, surging = around.votes >= FEWEST_RESULTS, windows.surge >= SURGE
     beyond, noise = own.excess - around.excess, own.noise + around.noise
     drift = LEAST_SPREAD**2 + _drift(beyond[enough & ~surging], noise[enough & ~surging])
     z = own.departure(around.excess, around.noise + drift)
@@ -148,7 +148,7 @@ def _judge(windows: _Windows) -> tuple[Floats, Floats]:
     # A lasting change of form is like one side. Where the log ends on that side, only a surge tells them apart.
     for side in windows.before, windows.after:
         unlike = (own.excess - side.excess) * beyond > UNLIKE * beyond**2
-        stands_out &= np.where(side.count < FEWEST_RESULTS, surging, unlike)
+        stands_out &= np.where(side.votes < FEWEST_RESULTS, surging, unlike)
     return z * stands_out, around.excess
 
 
@@ -163,10 +163,11 @@ def timeline(ends: Ends, item: str, most: int = 90) -> pd.DataFrame:
     times = time_steps(data.rows.require("time"))
     own = np.flatnonzero((ends.item == data.find_item(item)) & np.tile(~np.isnat(times), 2))
     times = times[own % len(times)]
-    step = (times - times.min()).astype(np.intp)
-    width = step.max() // most + 1
+    start = np.sort(times)[:1]  # empty if the item has no dated rows
+    step = (times - start).astype(np.intp)
+    width = step.max(initial=0) // most + 1
     record = ends.record.at(own).by(step // width)
-    starts = times.min() + width * np.arange(len(record.count))
+    starts = start + width * np.arange(len(record.votes))
     return pd.DataFrame(record._asdict() | {"end": starts + width}, pd.DatetimeIndex(starts, name="time")).query(
-        "count > 0"
+        "votes > 0"
     )

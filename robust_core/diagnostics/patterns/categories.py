@@ -20,13 +20,13 @@ def compare_categories(ends: Ends) -> pd.DataFrame | None:
     item, category, cell = ends.cells(rows.category, len(rows.categories))
     own = ends.independent.by(cell)
     rest = own.by(item).at(item).plus(own, -1)
-    tested = np.minimum(own.count, rest.count) >= FEWEST_RESULTS
+    tested = np.minimum(own.votes, rest.votes) >= FEWEST_RESULTS
     z = own.departure(rest.excess, rest.noise + LEAST_SPREAD**2 + result.misfit**2) * tested
     table = pd.DataFrame(
         {
             "item": result.data.names[item],
             "category": pd.Index(rows.categories)[category],
-            "votes": ends.record.by(cell).count,
+            "votes": ends.record.by(cell).votes,
             "score": result.scores[item] + own.excess,
             "error": np.sqrt(own.noise),
             "score_elsewhere": result.scores[item] + rest.excess,

@@ -19,7 +19,7 @@ class Record(NamedTuple):
     """Sets of results. A tie is half a win."""
 
     wins: Floats
-    count: Floats
+    votes: Floats
     expected: Floats  # wins
 
     def by(self, index: Ints, size: int = 0) -> "Record":
@@ -33,11 +33,11 @@ class Record(NamedTuple):
 
     @property
     def share(self) -> Floats:
-        return (self.wins + 0.5) / (self.count + 1)
+        return (self.wins + 0.5) / (self.votes + 1)
 
     @property
     def due(self) -> Floats:
-        return (self.expected + 0.5) / (self.count + 1)
+        return (self.expected + 0.5) / (self.votes + 1)
 
     @property
     def excess(self) -> Floats:
@@ -47,22 +47,22 @@ class Record(NamedTuple):
     @property
     def noise(self) -> Floats:
         """The sampling variance of `excess`."""
-        return 1 / ((self.count + 1) * self.share * (1 - self.share))
+        return 1 / ((self.votes + 1) * self.share * (1 - self.share))
 
     def departure(self, excess: Floats | float, variance: Floats | float) -> Floats:
         """A z-score for the results, if `excess` was to be expected of them, give or take `variance`.
 
         It rests on the deviance, which holds for few results and for lopsided ones.
         """
-        due = self.count * expit(logit(self.due) + excess)
-        deviance = 2 * (rel_entr(self.wins, due) + rel_entr((self.count - self.wins).clip(0), self.count - due))
+        due = self.votes * expit(logit(self.due) + excess)
+        deviance = 2 * (rel_entr(self.wins, due) + rel_entr((self.votes - self.wins).clip(0), self.votes - due))
         beyond = self.excess - excess
         return np.sign(self.wins - due) / np.sqrt(1 / deviance.clip(1e-12) + variance / (beyond**2 + 1e-12))
 
 
-def alarm(tests: int, rate: float = FALSE_ALARM_RATE) -> float:
+def alarm(tests: int | np.intp, rate: float = FALSE_ALARM_RATE) -> float:
     """The z-score, either way, that this many honest tests exceed at this rate."""
-    return float(-ndtri(rate / 2 / max(tests, 1)))
+    return float(-ndtri(rate / 2 / max(int(tests), 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ class Ends:
     @cached_property
     def independent(self) -> Record:
         """The record as so many independent results: one person's votes on an item are worth fewer."""
-        rows, count = self.result.data.rows, self.record.count
+        rows, count = self.result.data.rows, self.record.votes
         if rows.ballot is not None and rows.copies is not None:
             cell, correlation = self.cells(rows.ballot, len(rows.copies))[2], 1.0
             count = count / np.tile(rows.copies[rows.ballot], 2)

@@ -46,14 +46,14 @@ def side_effect(result: Ranking) -> SideEffect | None:
         if refusal.kind != "effect":
             raise
         return None  # the sides cannot be told from the items
-    estimate, low, high = map(float, adjusted.effects.loc["side"])
+    estimate, low, high = adjusted.effects.loc["side"].to_numpy().tolist()
     return None if low <= 0 <= high else SideEffect(_summary(before, adjusted), estimate, low, high, before, adjusted)
 
 
 def _summary(before: Ranking, adjusted: Ranking) -> str:
     even, low, high = expit(adjusted.effects.loc["side"])
     text = f"The home side, or the item shown first, wins {even:.0%} of even contests ({low:.0%} to {high:.0%}). "
-    old, new, names = before.ranks, adjusted.ranks, before.data.names
+    old, new, names = before.ranks, adjusted.ranks, before.data.items
     if not (moved := np.flatnonzero((old != new) & main_group(before))).size:
         return text + "Allowing for that would change no place."
     leader = first_place(adjusted) & ~first_place(before)

@@ -27,7 +27,7 @@ def habits(rows: Rows, gap: Floats, items_met: Floats) -> dict[str, Floats]:
     # Being less discerning than the others is no sign of bad faith, so a voter must agree less than a coin would,
     # and less than tastes can bring someone who sees half of every gap.
     agreeing = record(gap.round(9), expit(np.abs(gap) / 2))
-    coin = agreeing._replace(expected=agreeing.count / 2).departure(0, 0)
+    coin = agreeing._replace(expected=agreeing.votes / 2).departure(0, 0)
     p_contrary = ndtr(np.maximum(coin, agreeing.departure(0, 2 * TASTE**2 / (items_met - 1).clip(1))))
 
     side = np.zeros(len(rows)) if rows.side is None else rows.side.astype(float)
@@ -41,4 +41,4 @@ def habits(rows: Rows, gap: Floats, items_met: Floats) -> dict[str, Floats]:
 
 
 def _share(record: Record) -> Floats:
-    return record.wins / np.where(record.count > 0, record.count, np.nan)
+    return record.wins / np.where(record.votes > 0, record.votes, np.nan)

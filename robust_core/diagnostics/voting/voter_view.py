@@ -119,12 +119,12 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
 
     dominant, deciders = cells.dominant(), []
     likely = dominant[cells.changes_first(2 * shift)[dominant.index] | first_place(result)[dominant.place]]
-    for suspect in likely.drop_duplicates("voter").head(max_refits if len(table) > 1 else 0).itertuples():
+    for name, item, votes, of, _ in likely.drop_duplicates("voter").head(max_refits * (len(table) > 1)).to_numpy():
         report("Ranking without the weightiest voters")
-        without = result.refit(data.without_voters([str(suspect.voter)]))
+        without = result.refit(data.without_voters([name]))
         changed = not np.array_equal(first_place(without, main_group(result)), first_place(result))
-        table.loc[suspect.voter, ["decides_first", "refitted"]] = [changed, True]
-        deciders += [Decider(*suspect[1:5], without)] * changed
+        table.loc[name, ["decides_first", "refitted"]] = [changed, True]
+        deciders += [Decider(name, item, votes, of, without)] * changed
     table = table.sort_values(["flagged", "effect"], ascending=False, kind="stable")
     return Voters(table, result, blocs, dominant.drop(columns="place").reset_index(drop=True), tuple(deciders))
 
@@ -135,7 +135,7 @@ class _Cells:
     def __init__(self, ends: Ends) -> None:
         self.result, self.n_voters = ends.result, len(ends.result.data.rows.voters)
         self.item, self.voter, self.of_ends = ends.by_voter
-        self.votes = sum_by(self.of_ends, ends.record.count)
+        self.votes = sum_by(self.of_ends, ends.record.votes)
 
     def top(self, values: Floats) -> Ints:
         """For each voter, the cell with the largest value. Meaningless for a voter with no votes."""
@@ -189,13 +189,17 @@ def _conduct(cells: _Cells, crowd: Ends, weights: Floats, blocs: tuple[Bloc, ...
         bloc[members], p_favour[members] = place, min(3 * data.n_items * np.exp(-each.evidence), FLAG)
         target[members] = -1 if each.item is None else data.find_item(each.item)
     record = crowd.record.by(cells.of_ends)
-    oddness = (record.wins - record.expected) / np.sqrt(record.count * record.due * (1 - record.due))
+    oddness = (record.wins - record.expected) / np.sqrt(record.votes * record.due * (1 - record.due))
     # A voter's wins for one item are losses for another: of equal evidence, name the favoured one.
     odd = cells.top(np.where(cells.item == target[cells.voter], np.inf, np.abs(oddness + 1e-6)))
     on_item = dict(zip(("item_wins", "item_votes", "item_expected"), record.at(odd), strict=True))
-    bloc = pd.array(bloc + 1, "Int64")
-    bloc[bloc == 0] = pd.NA
-    return {"bloc": bloc, **found, "item": data.names[cells.item[odd]], **on_item, "p_favour": p_favour}
+    return {
+        "bloc": pd.arrays.IntegerArray(bloc + 1, mask=bloc < 0),
+        **found,
+        "item": data.names[cells.item[odd]],
+        **on_item,
+        "p_favour": p_favour,
+    }
 
 
 def _evidence(row: Any, blocs: tuple[Bloc, ...]) -> str:
