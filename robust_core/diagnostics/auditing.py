@@ -166,7 +166,7 @@ class Audit:
                 "effects": robust.effects.reset_index(),
                 "suspect_pairs": self.suspect_pairs,
                 "overruled": {"kept": robust.kept, "pruned": robust.dropped},
-                "detectability": _fields(self.detectability, "pairs") | {"thin": self.detectability.thin},
+                "detectability": _fields(self.detectability, "pairs"),
                 "weakest_cut": {"summary": self.weakest_cut.summary, **_fields(self.weakest_cut)},
                 "fragility": _fields(self.fragility, "refit"),
                 "voters": voters

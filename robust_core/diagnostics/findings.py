@@ -163,5 +163,5 @@ def _limits(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         text = f"To settle the doubtful places at the top, compare {'; then '.join(names[:4])}."
         yield _finding("suggestions", NOTE, "What to compare next", text)
     yield _finding("detectability", NOTE, "What a lie on one pair could hide", audit.detectability.summary)
-    if len(audit.weakest_cut.pairs) <= min(FEW_LINKS, audit.data.n_items - 2):
+    if len(audit.weakest_cut.pairs) <= FEW_LINKS and not audit.weakest_cut.even:
         yield _finding("weakest_cut", NOTE, "The weakest link", audit.weakest_cut.summary)

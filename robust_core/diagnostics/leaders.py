@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robust_core.comparisons import Floats, Mask
+from robust_core.comparisons import Mask
 from robust_core.ranking import Ranking
 
 
@@ -13,9 +13,3 @@ def first_place(result: Ranking, among: Mask | None = None) -> Mask:
 
 def main_group(result: Ranking, among: Mask | None = None) -> Mask:
     return result.groups == np.bincount(result.groups if among is None else result.groups[among]).argmax()
-
-
-def believed(result: Ranking) -> Floats:
-    """The share of each pair's count that the fit listens to; next to none for a pruned pair."""
-    say = result.sample.say(result.sample.graph.gaps(result.scores), result.misfit, np.inf)
-    return np.where(result.pruned, 1e-6 * say, say)

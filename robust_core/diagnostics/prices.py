@@ -35,11 +35,11 @@ class Price:
 
 def price(result: Ranking, item: str | None = None) -> Price | None:
     """For an item, by default the leader. None where there are no votes to count."""
-    data, scores = result.data, result.scores
+    data, scores, met = result.data, result.scores, times_met(result.data)
     own = int(first_place(result).argmax()) if item is None else data.find_item(item)
     name, place = data.items[own], int(result.ranks[own])
     others = np.flatnonzero((result.groups == result.groups[own]) & (np.arange(data.n_items) != own))
-    if data.exact or not len(others):
+    if data.exact or not len(others) or not met[own]:
         return None
     others = others[np.argsort(-scores[others], kind="stable")]
     near = np.arange(max(place - 1 - NEAREST, 0), min(place - 1 + NEAREST, len(others)))
@@ -54,7 +54,6 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
         f"{'first place' if place <= 2 else f'place {result.ranks[holder]:,}'} from {data.items[holder]}. "
     )
 
-    met = times_met(data)
     rest = -np.sort(-met[(met > 0) & (np.arange(data.n_items) != own)])
     unseen = float(np.ceil(most_unseen(rest[standing_apart(rest) :]) - min(np.median(rest), met[own])))
     if data.rows.ballot is not None or unseen >= met[own]:
@@ -77,10 +76,11 @@ def _false_votes(result: Ranking, item: int, shifts: Floats) -> Floats:
     At the new score, its expected wins must again equal its wins. The other items stay where they are.
     """
     data = result.data
-    pairs = np.flatnonzero(((data.a == item) | (data.b == item)) & result.fit.heard)
+    pairs = np.flatnonzero((data.a == item) | (data.b == item))
+    pairs = pairs[heard] if (heard := result.fit.heard[pairs]).any() else pairs
     votes = result.sample.count[pairs]
     count = votes if result.fit.say is None else votes * result.fit.say[pairs]  # a false vote is believed as these are
     gap = result.scores[item] - result.scores[data.a[pairs] + data.b[pairs] - item]
-    moved = gap + shifts[:, None]
+    gap, moved = gap.clip(-30, 30), (gap + shifts[:, None]).clip(-30, 30)
     gained = (expit(moved) - expit(gap)) @ count + result.fit.prior_precision[item] * shifts
     return gained * votes.sum() / np.array([expit(-moved) @ count, -expit(moved) @ count])

@@ -122,7 +122,7 @@ def _weakest_cut(audit: Audit, **_: Any) -> Shown:
     order = pd.DataFrame({"outside": ~opponents.index.isin(cut.side), "opponents": opponents})
     fewest = order.sort_values(["outside", "opponents"]).opponents
     links = pd.DataFrame(cut.pairs, columns=["Item", "Against"])
-    return [draw.counts(fewest, [*cut.side, *fewest.index[fewest <= len(links)]], "Opponents", opponents.median())], {
+    return [draw.counts(fewest, [*cut.side, *cut.as_weak], "Opponents", opponents.median())], {
         "The pairs that cross": links
     }
 

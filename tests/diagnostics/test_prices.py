@@ -33,7 +33,7 @@ def test_the_price_buys_the_place_and_much_less_does_not(method, item):
         assert more <= place < fewer
 
 
-def test_the_leader_is_priced_at_what_the_runner_up_would_pay():
+def test_the_leader_is_priced_at_what_its_nearest_rival_would_pay():
     result = rc.rank(tasting())
     assert price(result).votes == price(result, result.table.index[1]).votes
 

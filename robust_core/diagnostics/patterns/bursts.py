@@ -73,7 +73,7 @@ class _Windows(NamedTuple):
 
 def time_steps(time: np.ndarray) -> np.ndarray:
     """The times as days, or in the largest smaller unit that gives enough steps."""
-    span = np.ptp(time[~np.isnat(time)])
+    span = np.fmax.reduce(time) - np.fmin.reduce(time)
     unit = next((unit for unit in "Dh" if span >= np.timedelta64(FEWEST_STEPS - 1, unit)), "m")  # type: ignore[call-overload]
     return time.astype(f"datetime64[{unit}]")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from robust_core._common.errors import require_number
+from robust_core._common.errors import InputError, require_number
 from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
 from robust_core.comparisons import Floats, Ints, sum_by
@@ -121,7 +121,10 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
     likely = dominant[cells.changes_first(2 * shift)[dominant.index] | first_place(result)[dominant.place]]
     for name, item, votes, of, _ in likely.drop_duplicates("voter").head(max_refits * (len(table) > 1)).to_numpy():
         report("Ranking without the weightiest voters")
-        without = result.refit(data.without_voters([name]))
+        try:
+            without = result.refit(data.without_voters([name]))
+        except InputError:  # too little is left for this method and its options
+            continue
         changed = not np.array_equal(first_place(without, main_group(result)), first_place(result))
         table.loc[name, ["decides_first", "refitted"]] = [changed, True]
         deciders += [Decider(name, item, votes, of, without)] * changed
