@@ -63,12 +63,12 @@ def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
     n, believed = log.data.n_items, (log.votes > 0).astype(float)
     if not len(repeats.size) or believed.sum() < CROWD:
         return
-    screen = Screen(log, repeats)
+    screen, kinds = Screen(log, repeats), 2 + log.data.rows.ties.any()
 
     def judge(side: Mask, kind: int, log_sides: float) -> Found | None:
         progress.report("Weighing the voters")
         records = log.records_on(side)
-        needed = np.log(len(KINDS) / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
+        needed = np.log(kinds / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
         found = _try(log, side, records.take(believed[records.voter] > 0), kind, believed, screen.taste, needed)
         if found is None or _on_one_item(log, found):
             return None

@@ -49,21 +49,28 @@ class Trial:
         score, tying, hiding, suspicion, fit = 0.0, 0.0, 0.5, SUSPICION, -np.inf
         for steps_left in range(MAX_STEPS, 0, -1):
             score, tying = self._wins.improve(score, 1 - chance), self._ties.improve(tying, 1 - chance)
+            honest = self._wins.log_chance(score) + self._ties.log_chance(tying)
+            ordinary = log.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
+            its_way = usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind]
+            hidden = log.partisan(records, kind, ordinary, its_way)
+            hides = hidden - plain + np.log(hiding / (1 - hiding))
+            ratio = plain + np.log1p(-hiding) + softplus(hides) - honest
+
             suspicion, cost = _improve(suspicion, traits, suspect)
             prior = SUREST * _chance(suspicion @ traits)
-            if_honest = np.log1p(-prior) + self._wins.log_chance(score) + self._ties.log_chance(tying)
-            ordinary = log.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
-            hidden = log.partisan(
-                records, kind, ordinary, usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind]
-            )
-            hides = hidden - plain + np.log(hiding / (1 - hiding))
-            odds = np.log(prior * (1 - hiding)) + plain + softplus(hides) - if_honest
+            odds = ratio + np.log(prior / (1 - prior))
             chance = _chance(odds)
             hiding = (chance @ _chance(hides) + 0.5) / (chance.sum() + 1)
             suspect = chance + (1 - chance) * (prior / SUREST - prior) / (1 - prior)  # partisan, or spared by SUREST
-            fit, before = np.sum(if_honest + softplus(odds)) - cost - self._best_wins - self._best_ties, fit
+
+            if_none = honest.sum() - self._best_wins - self._best_ties
+            fit, before = if_none + np.sum(np.log1p(-prior) + softplus(odds)) - cost, fit
             if abs(fit - before) < SETTLED or fit + steps_left * abs(fit - before) < needed:
                 break
+        # One partisan has no likeness to pay for.
+        alone = np.maximum(plain, hidden) - honest + self._traits[0] - _log_total(self._traits[0])
+        if (evidence := if_none + _log_total(alone)) > fit:
+            return Verdict(kind, evidence, np.exp(alone - _log_total(alone)))
         return Verdict(kind, fit, chance)
 
     def divisiveness(self) -> float:
@@ -87,3 +94,7 @@ def _improve(suspicion: Floats, traits: Floats, suspect: Floats) -> tuple[Floats
 def _chance(log_odds: Floats) -> Floats:
     """Never quite 0, so that its log exists."""
     return 1 / (1 + np.exp(-log_odds.clip(-100, 100)))
+
+
+def _log_total(logs: Floats) -> float:
+    return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))
