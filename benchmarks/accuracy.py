@@ -1,4 +1,4 @@
-"""Errors, exactness, false alarms and coverage, on fresh draws."""
+"""Errors, exactness and false alarms, on fresh draws."""
 
 import math
 from functools import partial
@@ -8,27 +8,26 @@ import numpy as np
 import pandas as pd
 
 import robust_core as rc
-from benchmarks import rivals
 from benchmarks.measure import FIRST_SEED, table
+from examples.own_methods import huber, truncated
 from robust_core.experiments.evaluation import CONTENDERS, evaluate
 from robust_core.experiments.pool import worker_pool
 from robust_core.simulation import ATTACKS
 
 GAMMAS = [0.05, 0.1, 0.15, 0.2, 0.25]
-RIVALS = {"Huber": rivals.huber, "Truncated": rivals.truncated}
+ON_PAIRS = [name for name, attack in ATTACKS.items() if not attack.on_votes]
+RIVALS = {"Huber": huber, "Truncated": truncated}
 
 
 def _draw(setting: dict[str, Any], methods: list[str], seed: int) -> dict[str, float]:
     scenario = rc.simulate(**setting, seed=seed)
-    outcomes = {method: evaluate(scenario, method) for method in methods if method in CONTENDERS}
+    outcomes = {method: evaluate(scenario, RIVALS.get(method, method)) for method in methods}
     row = {method: outcome.metrics["error"] for method, outcome in outcomes.items()}
-    row |= {name: scenario.error(fit(scenario.data)) for name, fit in RIVALS.items() if name in methods}
     result, truth = outcomes["consensus"].ranking, np.log(scenario.weights) - np.log(scenario.weights).mean()
     off = result.scores - truth
     misplaced = np.abs(off - np.median(off)) > 1e-3
     return row | {
         "pruned": result.pruned.any(),
-        "covered": np.mean((result.bounds[0] <= truth) & (truth <= result.bounds[1])),
         "unflagged": (misplaced & (result.status != "contested")).any(),
     }
 
@@ -41,13 +40,9 @@ def draws(count: int, methods: list[str], **setting: Any) -> pd.DataFrame:
 def main() -> None:
     everyone = [*CONTENDERS, *RIVALS]
     paper = {gamma: draws(600, everyone, gamma=gamma)[everyone] for gamma in [0, *GAMMAS]}
-    table(["γ", *CONTENDERS, *RIVALS], ([f"{gamma}", *cell.mean()] for gamma, cell in paper.items()))
     table(
-        ["γ", "LP: standard error, median", "Consensus: standard error, median"],
-        (
-            [f"{gamma}", *(f"{cell[m].sem():.3f}, {cell[m].median():.3f}" for m in ("lp", "consensus"))]
-            for gamma, cell in paper.items()
-        ),
+        ["γ", *everyone, "Standard error of consensus"],
+        ([f"{gamma}", *cell.mean(), cell.consensus.sem()] for gamma, cell in paper.items()),
     )
 
     def exactness(attack: str, gamma: float) -> list[object]:
@@ -61,13 +56,12 @@ def main() -> None:
     table(header, (exactness(*case) for case in cases))
 
     def clean(setting: dict[str, Any]) -> list[object]:
-        cell = draws(400, ["hmm", "consensus"], gamma=0, **setting)
+        cell = draws(300, ["hmm", "consensus"], gamma=0, **setting)
         name = ", ".join(f"{key} = {value}" for key, value in setting.items())
         return [
             name,
             cell.consensus.mean() / cell.hmm.mean(),
             f"{cell.pruned.mean():.1%}",
-            f"{cell.covered.mean():.1%}",
         ]
 
     settings: list[dict[str, Any]] = [
@@ -78,7 +72,7 @@ def main() -> None:
         {"graph": "communities"},
         {"n": 10},
     ]
-    table(["Clean data", "Error over HMM's", "Draws with any pruning", "Coverage"], map(clean, settings))
+    table(["Clean data", "Error over HMM's", "Draws with any pruning"], map(clean, settings))
 
     compared = ["hmm", "majority", *RIVALS, "consensus", "oracle"]
 
@@ -88,13 +82,13 @@ def main() -> None:
         return [
             f"{attack}, {weights}, {gamma}" + f", L = {L}" * (L != 1565),
             *mean,
-            f"{mean.consensus / mean.majority:.2f}",
+            f"{mean.consensus / mean.Huber:.2f}",
             " ".join(lost_to),
         ]
 
     cells = [
-        (attack, weights, gamma) for attack in ATTACKS for weights in ("uniform", "lognormal") for gamma in (0.1, 0.25)
+        (attack, weights, gamma) for attack in ON_PAIRS for weights in ("uniform", "lognormal") for gamma in (0.1, 0.25)
     ]
     thin = [(attack, "uniform", 0.15, L) for attack in ("cut", "random") for L in (5, 20, 100)]
-    header = ["Attack, weights, γ", "HMM", "Majority", *RIVALS, "Consensus", "Oracle", "Over Majority", "Loses to"]
+    header = ["Attack, weights, γ", "HMM", "Majority", *RIVALS, "Consensus", "Oracle", "Over Huber", "Loses to"]
     table(header, (attacked(*cell) for cell in [*cells, *thin]))

@@ -28,6 +28,8 @@ def blaming(role: str, name: str) -> Iterator[None]:
         yield
     except Exception as failure:
         frames = traceback.extract_tb(failure.__traceback__)[2:3]  # past this function and its caller
-        where = "".join(f" at line {frame.lineno} of {Path(frame.filename).name}" for frame in frames)
+        where = "".join(
+            f" at line {frame.lineno} of {Path(frame.filename).name}" for frame in frames if frame.filename[0] != "<"
+        )
         reason = " ".join(f"{type(failure).__name__}: {failure}".split())
         raise InputError(f"The {role} {name!r} failed{where}. {reason}", "function", name=name) from failure

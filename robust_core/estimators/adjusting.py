@@ -60,14 +60,15 @@ def _alternate(
 ) -> Fit:
     fit, estimates = fit_pairs(data), np.zeros(len(names))
     for _ in range(MAX_ROUNDS):
-        before, (scores, effects) = estimates, _fit_jointly(data.rows, names, values, fit, estimates)
+        before, (scores, effects, doubt) = estimates, _fit_jointly(data.rows, names, values, fit, estimates)
         level, estimates = _levelled(data, fit.sample.graph.gaps(scores), effects.offsets), effects.estimates
         last, fit = fit, fit_pairs(level)
         unchanged = fit.prior is None and np.array_equal(fit.say, last.say)  # type: ignore[arg-type]
         if unchanged or (np.abs(estimates - before) < SETTLED * effects.errors).all():
             break
     repruned = partial(_repruned, data, names, values, fit_pairs)
-    return replace(fit, effects=effects, rows=level.rows, repruned=repruned)
+    doubt = doubt if fit.doubt is None else np.hstack([fit.doubt, doubt])
+    return replace(fit, effects=effects, doubt=doubt, rows=level.rows, repruned=repruned)
 
 
 def _repruned(
@@ -87,8 +88,11 @@ def _levelled(data: Comparisons, gap: Floats, offsets: Floats) -> Comparisons:
 
 def _fit_jointly(
     rows: Rows, names: tuple[str, ...], values: Floats, fit: Fit, estimates: Floats
-) -> tuple[Floats, Effects]:
-    """Newton's method on the scores and the effects, with the fit's own weights and prior."""
+) -> tuple[Floats, Effects, Floats]:
+    """Newton's method on the scores and the effects, with the fit's own weights and prior.
+
+    Also returns how the effects' errors would move the scores, (items, k).
+    """
     graph, prior, scores, everywhere = fit.graph, fit.prior, fit.scores, fit.sample.graph
     heard = fit.heard & (prior is not None or fit.blocks[everywhere.a] == fit.blocks[everywhere.b])
     if prior is None:  # a one-way pair's gap is infinite, whatever the effects are
@@ -137,7 +141,7 @@ def _fit_jointly(
         by_voter = influence @ csr_array((np.ones(len(rows)), rows.voter, np.arange(len(rows) + 1)))
         variances = np.maximum(variances, np.sum((covariance @ by_voter) ** 2, axis=1))
     doubt = response @ np.linalg.cholesky(covariance)
-    return scores, Effects(names, estimates / size, np.sqrt(variances) / size, estimates @ values, doubt)
+    return scores, Effects(names, estimates / size, np.sqrt(variances) / size, estimates @ values), doubt
 
 
 def _refuse(which: Mask, names: Sequence[str], reason: str) -> None:

@@ -24,7 +24,6 @@ class Effects(NamedTuple):
     estimates: Floats
     errors: Floats  # standard ones
     offsets: Floats  # what they add to each row's gap
-    doubt: Floats  # (items, k): how independent standard errors in them would move the scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +46,7 @@ class Fit:
     prior: Prior | None = None  # on the graph of the pairs that have a say
     rows: Rows | None = None  # those behind `sample`, if the method weighed the data's own
     effects: Effects | None = None
+    doubt: Floats | None = None  # (items, k): how independent errors other than sampling would move the scores
     weighing: Weighing | None = None  # what the method made of the voters
 
     @cached_property

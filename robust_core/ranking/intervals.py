@@ -13,6 +13,7 @@ from robust_core.comparisons import Floats, Ints, Rows, sum_by
 from robust_core.estimators.algebra.graph import RIDGE, Graph
 from robust_core.estimators.fit import Fit
 
+PRIOR_DOUBT = 1.5  # the prior is estimated, and real tails are heavier: its pull may be off by this much more variance
 EXACT_LIMIT = 1000  # items; beyond it the variances are estimated from random probes
 
 
@@ -61,14 +62,19 @@ class Uncertainty:
     def _precision(self) -> Floats:
         return np.maximum(self.fit.graph.total(self.fit.stiffness), 1e-100)
 
+    @cached_property
+    def _anchor(self) -> Floats:
+        """Each item's weight in its group's mean. A contested one has next to none."""
+        return self._precision * np.where(self.fit.elsewhere.any(axis=0), 1e-6, 1)
+
     def _centred(self, columns: Floats) -> Floats:
-        return np.column_stack([self.fit.graph.centre(column, self._precision) for column in columns.T])
+        return np.column_stack([self.fit.graph.centre(column, self._anchor) for column in columns.T])
 
     @cached_property
     def variances(self) -> Floats:
         variances = self._exact() if self.fit.graph.n <= EXACT_LIMIT else self._probed()
-        if self.fit.effects:
-            variances += np.sum(self._centred(self.fit.effects.doubt) ** 2, axis=1)
+        if self.fit.doubt is not None:
+            variances += np.sum(self._centred(self.fit.doubt) ** 2, axis=1)
         return variances.clip(0)
 
     def covariance(self, contrasts: Floats) -> Floats:
@@ -79,17 +85,17 @@ class Uncertainty:
         if self._people is not None:
             pulls = self._people.T @ response
             candidates.append(pulls.T @ pulls)
-        doubt = contrasts.T @ self.fit.effects.doubt if self.fit.effects else np.zeros((contrasts.shape[1], 0))
+        doubt = contrasts.T @ self.fit.doubt if self.fit.doubt is not None else np.zeros((contrasts.shape[1], 0))
         return (
             max(candidates, key=np.trace)
-            + response.T @ (self.fit.prior_precision[:, None] * response)
+            + PRIOR_DOUBT * response.T @ (self.fit.prior_precision[:, None] * response)
             + doubt @ doubt.T
         )
 
     def against_the_middle(self, items: Ints) -> Floats:
         """The contrasts of these items with their groups' weighted means."""
         groups = self.fit.graph.groups
-        share = self._precision / np.bincount(groups, self._precision)[groups]
+        share = self._anchor / np.bincount(groups, self._anchor)[groups]
         contrasts = -share[:, None] * (groups[:, None] == groups[items])
         contrasts[items, np.arange(len(items))] += 1
         return contrasts
@@ -98,12 +104,12 @@ class Uncertainty:
         graph, stiffness, prior = self.fit.graph, self.fit.stiffness, self.fit.prior_precision
         contrasts = self.against_the_middle(np.arange(graph.n))
         # Tying each group to a mean that the response leaves at 0 anyway makes the matrix well conditioned.
-        anchor = prior if prior.any() else self._precision
-        anchor = (
-            anchor
-            * (np.sqrt(np.bincount(graph.groups, self._precision)) / np.bincount(graph.groups, anchor))[graph.groups]
+        level = prior if prior.any() else self._precision
+        level = (
+            level
+            * (np.sqrt(np.bincount(graph.groups, self._precision)) / np.bincount(graph.groups, level))[graph.groups]
         )
-        tie = (graph.groups[:, None] == graph.groups) * np.outer(anchor, anchor)
+        tie = (graph.groups[:, None] == graph.groups) * np.outer(level, level)
         matrix = graph.dense(self._precision * (1 + RIDGE) + prior, stiffness, stiffness) + tie
         meats = [graph.dense(graph.total(self._scatter), self._scatter, self._scatter)]
         with one_thread(graph.n):
@@ -112,12 +118,12 @@ class Uncertainty:
             response = lapack.dposv(matrix, contrasts)[1]
             return (
                 np.max([np.einsum("ij,ij->j", response, meat @ response) for meat in meats], axis=0)
-                + prior @ response**2
+                + PRIOR_DOUBT * prior @ response**2
             )
 
     def _probed(self) -> Floats:
         """An item's own pairs give most of its variance exactly; random probes estimate the rest."""
-        graph, prior, rng = self.fit.graph, self.fit.prior_precision, np.random.default_rng(0)
+        graph, prior, rng = self.fit.graph, PRIOR_DOUBT * self.fit.prior_precision, np.random.default_rng(0)
         probes = 16 if len(graph.a) > 25 * graph.n else int(np.clip(4e6 / graph.n, 32, 256))
 
         def signs(size: int) -> Floats:

@@ -99,7 +99,8 @@ class Graph:
     def spanning_forest(self, cost: Floats) -> Ints:
         """The pairs of a cheapest spanning forest."""
         order = np.argsort(cost, kind="stable")
-        places = csr_array((np.arange(1.0, len(order) + 1), (self.a[order], self.b[order])), (self.n, self.n))
+        ends = self.a[order].astype(np.int32), self.b[order].astype(np.int32)  # older SciPy takes no wider indices
+        places = csr_array((np.arange(1.0, len(order) + 1), ends), (self.n, self.n))
         return order[minimum_spanning_tree(places).data.astype(np.intp) - 1]
 
     def dense(self, diagonal: Floats, forward: Floats, backward: Floats) -> Floats:

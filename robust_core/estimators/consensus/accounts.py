@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from robust_core._common import progress
 from robust_core.comparisons import Floats
+from robust_core.estimators.consensus.faint_cut import faint_cut
 from robust_core.estimators.consensus.lie_model import LieModel, read
 from robust_core.estimators.consensus.places import NEAR_SIGMAS, WINDOW, apart, score_prior, weigh_places
 from robust_core.estimators.majority import follow_majority, raises_alarm, settle
@@ -31,6 +32,7 @@ class Account(NamedTuple):
     rivals: list[Floats]  # how far off items have other places that are nearly as likely
     model: LieModel
     lean: Floats  # for each item, the log-odds that it is on the raised side of a cut
+    doubt: Floats | None = None  # how the scores would move under an account that is unlikely, but not ruled out
 
 
 def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
@@ -46,7 +48,7 @@ def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
     found += [_refine(sample, start) for start in _other_sides(sample, max(found, key=lambda each: each.evidence))]
     best, *others = sorted(found, key=lambda each: -each.evidence)
     if _only_misfit(sample, best.trial, unpruned_misfit):
-        return []
+        return _with_faint_cut(sample, best, second)
 
     accounts, rivals = [best], [*best.rivals, apart(sample, best.trial, first)]
     for other in others:
@@ -56,6 +58,15 @@ def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
             if min(moved) > max(WIDELY * sample.graph.n, 1):
                 accounts.append(other)
     return [best._replace(rivals=rivals), *accounts[1:]]
+
+
+def _with_faint_cut(sample: Sample, best: Account, second: Trial) -> list[Account]:
+    """No lie stands out. A cut may still explain the misfit better, or well enough to widen the intervals."""
+    if not best.trial.misfit or not (faint := faint_cut(sample, second.scores, best.trial)):
+        return []
+    if faint.gain > 0:
+        return [best._replace(trial=best.trial._replace(scores=faint.scores), honest=faint.honest, rivals=[])]
+    return [best._replace(honest=np.ones(len(faint.honest)), rivals=[], doubt=faint.scores - best.trial.scores)]
 
 
 def _window(moved: int) -> float:

@@ -32,6 +32,7 @@ class Verdict(NamedTuple):
     links: Ints  # as in `Screening`
     rivals: list[Floats]  # how far other accounts put each item from `scores`
     notes: tuple[Note, ...] = ()
+    doubt: Floats | None = None  # as in `Account`
 
 
 def consensus(data: Comparisons, *, adjust: Adjust = (), trust: str | Iterable[str] = ()) -> Fit:
@@ -111,6 +112,7 @@ def _judge(sample: Sample) -> Verdict:
         ordered.origin[best.links],
         [rival[ordered.place] for rival in rivals],
         notes,
+        None if accounts[0].doubt is None else accounts[0].doubt[ordered.place],
     )
 
 
@@ -138,9 +140,12 @@ def _fit(sample: Sample, rows: Rows, verdict: Verdict, pruned: Mask) -> Fit:
     rivals = np.array([rival_places(sample, scores, found & pruned, verdict.links), *verdict.rivals])
     behind = graph.centre(verdict.scores) - scores
     elsewhere = reach(behind, rivals[0], *(behind + rivals[1:])) * rivals.any(axis=0)
+    doubt = None if verdict.doubt is None else verdict.doubt[:, None] / np.sqrt(2)
     again = partial(_fit, sample, rows, verdict)
     fit = Fit(sample, scores, pruned, graph.groups, again, strong_blocks(graph, wins, losses), elsewhere, say)
-    return replace(fit, misfit=verdict.misfit, notes=verdict.notes, converged=converged, prior=prior, rows=rows)
+    return replace(
+        fit, misfit=verdict.misfit, notes=verdict.notes, converged=converged, prior=prior, rows=rows, doubt=doubt
+    )
 
 
 def _unlucky(sample: Sample, gap: Floats) -> Floats:
