@@ -16,7 +16,7 @@ from robust_core.estimators.algebra.likelihood import MAX_STEPS, damping, softpl
 from robust_core.estimators.fit import Effects, Fit
 
 SIDE = "side"
-EFFECT_VARIANCE = 100  # a priori, for a value of typical size: it only keeps the effect finite if one side always wins
+EFFECT_VARIANCE = 1e4  # a priori, for a value of typical size: it keeps the effect finite if one side always wins
 MAX_ROUNDS = 4
 SETTLED = 0.05  # standard errors
 

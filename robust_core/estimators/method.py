@@ -53,6 +53,8 @@ class Method:
         if pruned.dtype != bool or pruned.shape != (data.n_pairs,):
             need = f"True or False for each of the {data.n_pairs:,} pairs"
             raise InputError(f"The mask that the method {self.name!r} returned must hold {need}.", "function")
+        if pruned.all():
+            raise InputError(f"The method {self.name!r} pruned every pair. True marks a pruned pair.", "function")
         sample, again = Sample.of(data), partial(self._repruned, data, options, pruned)
         groups = sample.graph.groups
         return Fit(sample, sample.graph.centre(scores), pruned, groups, again, groups, np.zeros((2, data.n_items)))

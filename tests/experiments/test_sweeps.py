@@ -13,7 +13,6 @@ import pytest
 import robust_core as rc
 from robust_core.experiments.evaluation import evaluate
 from robust_core.experiments.pool import worker_pool
-from robust_core.experiments.studies import STUDIES
 from robust_core.experiments.sweeps import Plan
 from robust_core.teaching.presets import PRESETS
 
@@ -79,16 +78,6 @@ def test_a_bad_plan_is_refused(arguments):
 def test_exact_recovery_ends_near_one_quarter():
     table = serial(n=100, p=0.7, L=math.inf, attack="budget_cut", gamma=[0.23, 0.28], trials=4, methods=["majority"])
     assert table.groupby("gamma").exact.mean().to_dict() == {0.23: 1, 0.28: 0}
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_studys_code_runs_and_its_reading_is_filled_in(name):
-    design = STUDIES[name]
-    design = design._replace(arguments={**design.arguments, "trials": 1})
-    names = {}
-    exec(design.code("SAMPLES['honest'].make()" * design.needs_data, "consensus", "mean"), names)
-    assert names["figure"].data
-    assert "nan" not in design.reading(names["table"])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,167 @@
+"""A user's method or attack goes wherever a name does. The method is the manual's own example."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from dask.distributed import Client
+
+import robust_core as rc
+from examples.own_methods import truncated, upsets
+from robust_core import views
+from robust_core.estimators import METHODS
+from robust_core.experiments.sweeps import Plan
+from robust_core.simulation.samples import tasting
+from tests.helpers import votes
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def huber():
+    """Defined as in a notebook: in no module that a worker could import."""
+    names = {"__name__": "__main__", "np": np}
+    exec(re.search(r"^def huber.*?(?=^\S)", MANUAL, re.M | re.S)[0], names)
+    return names["huber"]
+
+
+@pytest.fixture(scope="module")
+def scenario():
+    return rc.simulate(n=20, p=0.6, gamma=0.1)
+
+
+def win_rate(data):
+    wins = np.bincount(data.a, data.wins_a, data.n_items) + np.bincount(data.b, data.wins_b, data.n_items)
+    games = np.bincount(data.a, data.count, data.n_items) + np.bincount(data.b, data.count, data.n_items)
+    return wins / games
+
+
+def test_scores_are_used_as_they_are_centred():
+    result = rc.rank(votes("A>B x3, B>A, B>C, C>B x3"), win_rate)
+    assert result.scores == pytest.approx(np.array([0.75, 0.25, 0.75]) - 1.75 / 3)
+    assert result.method.function is win_rate
+    assert result.table[["low", "high"]].isna().all(axis=None)
+
+
+def test_a_series_goes_by_its_labels(scenario):
+    result = rc.rank(scenario.data, lambda data: np.log(scenario.truth)[::-1])
+    assert scenario.error(result.scores) == pytest.approx(0, abs=1e-12)
+    assert scenario.error(result.table.score) == pytest.approx(0, abs=1e-12)
+
+
+def test_a_mask_is_the_pruning_and_can_be_added_to(scenario):
+    result = rc.rank(scenario.data, truncated)
+    assert (result.pruned == scenario.is_corrupted).all()
+    honest, false = (tuple(result.pairs[result.pruned == flag].iloc[0, :2]) for flag in (False, True))
+    assert result.overrule(drop=[honest]).pruned.sum() == result.pruned.sum() + 1
+    with pytest.raises(rc.InputError, match="truncated"):
+        result.overrule(keep=[false])
+
+
+def test_the_manuals_method_is_audited_and_drawn(huber, scenario):
+    result = rc.rank(scenario.data, huber, corner=2)
+    assert scenario.error(result.scores) < scenario.error(rc.rank(scenario.data, "hmm").scores) / 3
+    audit = rc.audit(tasting(600), huber)
+    assert audit.to_dict()["method"] == "huber" and "huber" in views.report(audit)
+    assert "huber" in views.leaderboard(result, rc.rank(scenario.data, "hmm")).to_json()
+    assert "huber" in views.comparison(scenario, methods=["hmm", huber], shown=huber).to_json()
+    assert views.heat_map(result).data and views.graph(result, scenario).to_html()
+
+
+def test_functions_and_options_are_swept_on_all_cores_and_on_dask(huber):
+    plan = {"n": 12, "p": 0.7, "trials": 2, "attack": [upsets, "cut"], "methods": ["hmm", huber]}
+    plan |= {"options": {huber: {"corner": [1, 1000]}}, "progress": False}
+    table = rc.sweep(**plan)
+    with Client(host="127.0.0.1", dashboard_address=None, n_workers=1, threads_per_worker=1) as client:
+        clustered = rc.sweep(**plan, executor=client.get_executor())
+    pd.testing.assert_frame_equal(table.drop(columns="seconds"), clustered.drop(columns="seconds"))
+    assert (table.failure == "").all() and set(table.attack) == {"upsets", "cut"}
+    mean = table.pivot_table("error", "corner", "method")
+    assert mean.huber[1] < mean.huber[1000] and mean.hmm[1] == mean.hmm[1000]
+    assert {trace.name for trace in views.curves(table, "corner", panel="attack").data} >= {"huber", "HMM"}
+    assert views.phase_diagram(table, "corner", "attack", method=huber).data[0].z.shape == (2, 2)
+    assert len(views.trial_dots(table, "corner", method=huber).data[0].y) == 8
+
+
+def test_the_notebooks_sliders_take_functions(huber):
+    widget = rc.explore(methods=["hmm", huber], attack=upsets)
+    assert "huber" in str(widget.get_state()) and "upsets" in str(widget.get_state())
+
+
+def test_functions_of_one_name_keep_their_own_rows():
+    methods = [lambda data: win_rate(data), lambda data: -win_rate(data), partial(truncated, sigmas=3)]
+    assert [each.name for each in Plan.of(methods=methods).methods] == ["lambda", "lambda 2", "truncated(sigmas=3)"]
+
+
+def written_in_place(honest, truth, gamma, rng):
+    honest.wins_a[0], honest.wins_b[0] = honest.wins_b[0], honest.wins_a[0]
+    return honest
+
+
+@pytest.mark.parametrize("attack", [written_in_place, upsets])
+def test_the_corrupted_pairs_are_those_that_differ(attack):
+    scenario = rc.simulate(n=20, gamma=0.3, attack=attack)
+    differs = scenario.data.wins_a != rc.simulate(n=20, gamma=0).data.wins_a
+    assert differs.any() and (scenario.is_corrupted == differs).all()
+    assert (scenario.honest.wins_a == rc.simulate(n=20, gamma=0).data.wins_a).all()
+
+
+def test_a_method_cannot_spoil_the_data(scenario):
+    def spoiler(data):
+        data.wins_a[:] = 0
+        return np.zeros(data.n_items)
+
+    before = scenario.data.wins_a.copy()
+    rc.rank(scenario.data, spoiler)
+    assert (scenario.data.wins_a == before).all()
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [None, "high", [1, 2], [1, 2, np.nan], pd.Series({"A": 1, "B": 2}), np.ones((3, 3)), ([1, 2, 3], [0.5, 1]), 1 / 3],
+    ids=repr,
+)
+def test_nonsense_from_a_method_is_refused_by_its_name(returned):
+    def mine(data):
+        return returned
+
+    with pytest.raises(rc.InputError, match="'mine'"):
+        rc.rank(votes("A>B, B>C"), mine)
+
+
+@pytest.mark.parametrize("returned", [None, 3, votes("A>Z"), pd.DataFrame({"x": [1]})], ids=type)
+def test_nonsense_from_an_attack_is_refused_by_its_name(returned):
+    def mine(honest, truth, gamma, rng):
+        return returned
+
+    with pytest.raises(rc.InputError, match="'mine'"):
+        rc.simulate(attack=mine)
+
+
+def test_a_function_that_raises_is_named_with_its_line_and_cause():
+    def mine(*arguments):
+        return {}["missing"]
+
+    for work in lambda: rc.rank(votes("A>B"), mine), lambda: rc.simulate(attack=mine):
+        with pytest.raises(
+            rc.InputError, match=r"'mine' failed at line \d+ of test_own_functions.py. KeyError"
+        ) as told:
+            work()
+        assert isinstance(told.value.__cause__, KeyError)
+
+
+def test_a_crash_in_a_built_in_method_is_no_mere_refusal():
+    """Tests turn this warning into an error, so no sweep can pass over a crash."""
+    broken = replace(METHODS["hmm"], function=np.linalg.inv)
+    with pytest.warns(UserWarning, match="rows failed"), pytest.warns(RuntimeWarning, match="hmm: Crashed"):
+        rc.sweep(trials=1, methods=[broken], progress=False)
+
+
+@pytest.mark.parametrize("attack", ["promote", "bury", "stuffing"])
+def test_an_attack_on_one_item_takes_its_name(attack):
+    lies = rc.simulate(attack=attack, gamma=0.3, target="7").corrupted
+    assert len(lies) and ((lies.item_a == "7") | (lies.item_b == "7")).all()
