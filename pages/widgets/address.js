@@ -17,13 +17,21 @@ function watchConnection() {
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
 }
 
+// On a narrow screen the menu covers the page that it opens, and Streamlit closes it only in some browsers.
+function watchMenu() {
+  addEventListener("click", ({ target }) => {
+    if (target.closest("[data-testid=stSidebarNavLink]"))
+      setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
+  });
+}
+
 const same = (search, query) => {
   const found = Object.fromEntries([...new URLSearchParams(search)].filter(([name]) => !name.startsWith("embed")));
   return JSON.stringify(Object.entries(found).sort()) === JSON.stringify(Object.entries(query).sort());
 };
 
 export default function ({ data: { path, given, query, open }, parentElement: home }) {
-  if (!globalThis.rrWatching) (globalThis.rrWatching = true), watchConnection();
+  if (!globalThis.rrWatching) (globalThis.rrWatching = true), watchConnection(), watchMenu();
   const url = new URL(`./${path}?${new URLSearchParams(query)}`, location);
   if (open) {
     if (!home.opened) (home.opened = true), history.pushState({}, "", url), follow();

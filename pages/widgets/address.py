@@ -16,11 +16,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from robust_core._common.wording import number
+from robust_core.simulation.nature import MAX_SAMPLES
 
 FORMAT_VERSION = "1"
 AUTO = "auto"
 HOME = "playground"  # the page with no path
-LARGEST_WHOLE = 2**53
+
 
 _browser_half = st.components.v2.component("address", js=Path(__file__).with_suffix(".js").read_text("utf-8"))
 
@@ -38,7 +39,7 @@ def ranged(default: Any, low: float, high: float, *, whole: bool = False) -> Fie
         if text == default == AUTO:
             return AUTO
         value = float(text)
-        if not low <= value <= high or (whole and math.isfinite(value) and (value % 1 or value > LARGEST_WHOLE)):
+        if not low <= value <= high or (whole and math.isfinite(value) and (value % 1 or value > MAX_SAMPLES)):
             raise ValueError
         return int(value) if whole and math.isfinite(value) else value
 
@@ -77,13 +78,15 @@ class Address:
         self._page, self._fields, state, run = page, fields, st.session_state, get_script_run_ctx()
         self.defaults = {name: field.default for name, field in fields.items()}
         self.values: dict[str, Any] = state.setdefault(page, dict(self.defaults))
-        self._owed: dict[str, int] = state.setdefault("owed", {})  # for each widget, how often to send it its value
+        self._drawn: dict[str, tuple[int, Any]] = state.setdefault("drawn", {})  # each widget's edition and value
         self._travelled = bool(run and run.is_history_navigation)
         if self._travelled or state.get("arrival", {}).get("page") != page:
             # Other reruns carry whatever query the browser had last heard of, which may be out of date.
             given = st.query_params.to_dict()
             state.link_warnings = self._read(given) if given else []  # the menu returns to the page as it was left
             state.arrival = {"page": page, "given": given, "query": query(self.values)}
+        elif query(self.values) not in (state.arrival["query"], st.query_params.to_dict()):
+            st.query_params.from_dict(query(self.values))  # a run that is cut short may never send its own
         _tell_browser("unseen", **state.arrival)
         with st.container(key="link_warnings_place"):
             for warning in state.link_warnings:
@@ -127,29 +130,42 @@ class Address:
         **options: Any,
     ) -> Any:
         """Draw `make` for one value. A move also returns the values named in `resets` to their defaults."""
-        key, value, state = f"{self._page}_{name}", self[name], st.session_state
+
+        def move(to: Any) -> None:
+            self.update(**{other: self.defaults[other] for other in resets}, **{name: to})
+
+        return self.control(make, name, self[name], move, label, *arguments, **options)
+
+    def control(
+        self, make: Callable[..., Any], name: str, value: Any, move: Callable[[Any], None], *shape: Any, **options: Any
+    ) -> Any:
+        """Draw `make(*shape)` for a value that is worked out from the address. `move` is given the new one."""
+        key, state = f"{self._page}_{name}", st.session_state
         if "format_func" in options:
             # The browser names a choice by its text, so other texts make another widget.
-            key += f"_{zlib.crc32(repr([*map(options['format_func'], arguments[0])]).encode())}"
+            key += f"_{zlib.crc32(repr([*map(options['format_func'], shape[1])]).encode())}"
         if make in (st.selectbox, st.radio):
-            choices = list(arguments[0])
+            choices = list(shape[1])
             options["index"] = choices.index(value) if value in choices else 0
             value = choices[options["index"]]
         else:
             options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = value
 
-        def move(to: Any) -> None:
-            self.update(**{other: self.defaults[other] for other in resets}, **{name: to})
+        # A value that changed behind a widget gets a new widget. The old one could miss it, or send its own back.
+        edition, known = self._drawn.get(key, (0, value))
+        if known != value:
+            edition += 1
+        elif self._travelled and key not in self._drawn:
+            state[key] = value  # a restarted server cannot know what the browser shows
+        self._drawn[key], drawn_key = (edition, value), f"{key}_again{edition}" if edition else key
 
-        unheard = key not in self._owed and not self._travelled
-        if not unheard and (self._travelled or key not in state or state[key] != value):
-            self._owed[key] = 2  # a quick rerun drops what the run before it had yet to send
-        if self._owed.setdefault(key, 0):
-            state[key] = value
-            self._owed[key] -= 1
-        shown = make(label, *arguments, key=key, on_change=lambda: move(state[key]), **options)
-        if unheard and shown != value:  # moved before a restarted server had any callback for it
-            move(shown)
+        def report(to: Any) -> None:
+            move(to)
+            self._drawn[key] = edition, to
+
+        shown = make(*shape, key=drawn_key, on_change=lambda: report(state[drawn_key]), **options)
+        if known == value != shown:  # the next move cut its callback short, or a restarted server had none
+            report(shown)
             st.rerun()
         return value
 

@@ -22,13 +22,25 @@ STYLE = """<style>
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.55rem; }
 [data-testid="stMainBlockContainer"] h1 { font-size: 1.7rem; padding: 0 0 0.5rem; }
 [class*="st-key-unseen"] { display: none; }
-.rr-waking :is(.stButton, .stDownloadButton, .stFileUploader) { pointer-events: none; opacity: 0.5; }
+.rr-waking :is(.stButton, .stDownloadButton, .stFileUploader, [class*="_again"]) { pointer-events: none; opacity: 0.5; }
 [data-stale="true"] { opacity: 1 !important; }
 [data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; margin-left: 0.25rem; font-size: 0.9rem; }
 [data-testid="stExpandSidebarButton"] { width: auto; }
 .st-key-lesson p:not([data-testid="stMetricValue"] p) { font-size: 1.1rem; }
-.st-key-scoreboard table { width: 100%; font-variant-numeric: tabular-nums; }
-.st-key-scoreboard :is(td, th) { padding: 0.15rem 0.5rem; }
+.rr-scores { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+.rr-scores :is(td, th) { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #8a8f9c44; }
+.rr-scores :is(th:first-child, th:last-child, td:last-child) { text-align: left; overflow-wrap: anywhere; }
+.rr-scores :is(td, th):last-child { padding-left: 1.5rem; }
+.rr-scores thead th { font-weight: 600; }
+.rr-scores th { font-weight: normal; }
+.rr-scores b { color: light-dark(#0d7a50, #3fcf94); }
+/* White on the dark theme's blue, which must be light enough for text, would be too faint. */
+[data-testid="stBaseButton-primary"]:enabled,
+[data-testid="stMultiSelect"] [data-tag] { background: #1f6fb2 !important; }
+[data-testid="stBaseButton-primary"]:enabled:hover { background: #185a91 !important; }
+button:is([data-variant="segmented_control"], [data-variant="pills"])[data-selected] {
+  color: light-dark(#185a91, #7db8ec) !important;
+}
 </style>"""
 
 
