@@ -1,120 +1,162 @@
 """Tamper with a small graph by hand, and try to fool each method."""
 
+import html
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import robust_core as rc
-from pages.widgets.address import Address, free_text, labels, one_of
+from pages.widgets.address import AUTO, Address, free_text, labels, one_of, ranged
 from pages.widgets.frame import chart, explain
 from pages.widgets.graph import choose_cycle, show_graph
 from robust_core import views
+from robust_core._common.wording import counted
 from robust_core.estimators import METHODS
+from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
 from robust_core.teaching.game import ITEMS, MAX_BUDGET, VOTES, Game
 from robust_core.views.graph_view import draw
 
-address = Address("adversary", {"game": free_text(Game.deal().to_token()), "against": one_of("hmm", METHODS)})
+CHOICES = dict.fromkeys(["first", "second"], ranged(AUTO, 0, len(ITEMS) - 1, whole=True)) | {"cycle": free_text()}
+UNCHOSEN = {name: field.default for name, field in CHOICES.items()}
+
+address = Address("adversary", {"game": free_text(Game.deal().to_token()), "against": one_of("hmm", METHODS)} | CHOICES)
 state = st.session_state
 st.title("Be the adversary", anchor=False)
 try:
     game = Game.from_token(address["game"])
 except rc.InputError as refusal:
     explain(refusal, "This game cannot be opened")
-    st.button("Start a new game", on_click=lambda: address.update(game=address.defaults["game"]))
+    st.button("Start a new game", on_click=lambda: address.update(game=address.defaults["game"], **UNCHOSEN))
     st.stop()
 
-
-def change(make: Callable[[], Game]) -> None:
+results, failures = {}, {}
+for name in METHODS:
     try:
-        address.update(game=make().to_token())
+        results[name] = rc.rank(game.data, name)
     except rc.InputError as refusal:
-        state.refusal = str(refusal)
+        failures[name] = refusal
+rivals = [item for item in np.argsort(-results["hmm"].scores).tolist() if item != game.target]
+first = game.target if address["first"] == AUTO else address["first"]
+second = rivals[0] if address["second"] == AUTO else address["second"]
+pair = {"first": first, "second": second}  # written with each move, or the pickers would jump to a new leader
+
+
+def change(make: Callable[[Game], Game], **chosen: Any) -> None:
+    try:
+        address.update(game=make(Game.from_token(address["game"])).to_token(), **pair | chosen)
+    except rc.InputError as refusal:
+        state.refused_move = refusal
 
 
 def open_file() -> None:
-    if state.saved_game:
-        change(lambda: Game.from_json(state.saved_game.getvalue()))
+    if not state.saved_game:
+        return
+    try:
+        saved = Game.from_json(state.saved_game.getvalue())
+    except rc.InputError as refusal:
+        state.refused_file = refusal, "This file cannot be opened"
+        return
+    address.update(game=replace(saved, against="").to_token(), against=saved.against, **UNCHOSEN)
+    if saved.against not in ("", *METHODS):
+        state.refused_file = f"This server has no method {saved.against!r}.", "The game is open, without its opponent"
+
+
+def choose_item(name: str, item: int) -> None:
+    address.update(**pair | {name: item})
 
 
 def pick(items: list[int]) -> None:
     if len(items) == 2:
-        state.first, state.second = items[::-1] if items[1] == game.target else items
-    elif items and items[0] != state.first:
-        state.second = items[0]
+        one, other = items[::-1] if items[1] == game.target else items
+        address.update(first=one, second=other)
+    elif items and items[0] != first:
+        address.update(first=first, second=items[0])
 
 
-def deal() -> None:
-    change(lambda: Game.deal(int(np.random.default_rng().integers(10**9)), game.budget))
-    del state.first, state.second
+def deal(old: Game) -> Game:
+    return Game.deal(int(np.random.default_rng().integers(10**9)), old.budget)
 
 
-target, data, honest = ITEMS[game.target], game.data, Game(game.board, game.target, game.budget).data
-results = {method: rc.rank(data, method) for method in METHODS}
+def score_row(method: str) -> str:
+    label = f"<th>{html.escape(METHODS[method].label)}</th>"
+    if (result := results.get(method)) is None:
+        return f"<tr>{label}<td>–</td><td>–</td><td>Failed</td></tr>"
+    verdict = "<b>You win</b>" if game.fools(result) else "Not linked" if result.groups.any() else "Holds"
+    return f"<tr>{label}<td>{result.ranks[game.target]}</td><td>{result.pruned.sum()}</td><td>{verdict}</td></tr>"
+
+
+target, honest = ITEMS[game.target], Game(game.board, game.target, game.budget).data
 st.markdown(
     f"Lift **{target}** to first place. Click a pair to change or delete it, or an item to pair it with the first "
     f"one chosen. You have touched **{len(game.touched)} of {game.budget}** pairs."
+    + f" A larger budget brings back {counted(len(game.waiting), 'move')}."
+    * bool(game.waiting)
 )
 left, right = st.columns([5, 4], gap="medium")
 
 with right:
     with st.container(border=True):
-        state.setdefault("first", game.target)
-        state.setdefault(
-            "second",
-            int(np.argmax(np.where(np.arange(len(ITEMS)) == game.target, -np.inf, results["hmm"].scores))),
-        )
-        names = st.columns(2)
-        first = names[0].selectbox("Item", range(len(ITEMS)), format_func=ITEMS.__getitem__, key="first")
-        second = names[1].selectbox("Against", range(len(ITEMS)), format_func=ITEMS.__getitem__, key="second")
+        for column, (name, label) in zip(st.columns(2), {"first": "Item", "second": "Against"}.items(), strict=True):
+            with column:
+                items, move = range(len(ITEMS)), partial(choose_item, name)
+                address.control(st.selectbox, name, pair[name], move, label, items, format_func=ITEMS.__getitem__)
         wins = game.wins.get((min(first, second), max(first, second)))
-        state.wins = VOTES // 2 if wins is None else wins if first < second else VOTES - wins
-        st.slider(
+        address.control(
+            st.slider,
+            "wins",
+            VOTES // 2 if wins is None else wins if first < second else VOTES - wins,
+            lambda wins: change(lambda game: game.slide(first, second, wins)),
             f"{ITEMS[first]}'s wins over {ITEMS[second]}, out of {VOTES}"
             + " (not compared: move to add the pair)" * (wins is None),
             0,
             VOTES,
-            key="wins",
-            on_change=lambda: change(lambda: game.play(first, second, state.wins)),
         )
         with st.container(horizontal=True):
-            st.button(
-                "Delete pair",
-                disabled=wins is None,
-                on_click=change,
-                args=(lambda: game.play(first, second, None),),
+            delete = [lambda game: game.play(first, second, None)]
+            st.button("Delete pair", disabled=wins is None, on_click=change, args=delete)
+            st.button("Undo", disabled=not game.moves, on_click=change, args=[Game.undo])
+            st.button("New board", on_click=change, args=[deal], kwargs=UNCHOSEN)
+        if PLUGGED_ATTACKS:
+            address.control(
+                st.selectbox,
+                "attack",
+                None,
+                lambda attack: change(lambda game: game.played_by(attack)),
+                "Let an attack make the moves",
+                [None, *PLUGGED_ATTACKS],
+                format_func=lambda attack: attack or "Choose one",
             )
-            st.button("Undo", disabled=not game.moves, on_click=change, args=(game.undo,))
-            st.button("New board", on_click=deal)
-        if message := state.pop("refusal", None):
+        if message := state.pop("refused_move", None):
             st.text(f"⚠ {message}")
 
-    rows = [
-        f"| {METHODS[method].label} | {result.ranks[game.target]} | {result.pruned.sum()} | "
-        + (":green[**You win**]" if game.fools(result) else "Not linked" if result.groups.any() else "Holds")
-        + " |"
-        for method, result in results.items()
-    ]
-    with st.container(key="scoreboard"):
-        st.markdown("\n".join([f"| Method | {target}'s place | Pairs pruned | |", "|:--|--:|--:|:--|", *rows]))
-    against = address["against"]
-    chart(
-        views.weight_bars(ITEMS, rc.rank(honest, "hmm").weights, {against: results[against].weights}, 210),
-        "weights",
-    )
+    heading = f"<tr><th>Method</th><th>{target}'s place</th><th>Pairs pruned</th><th>Outcome</th></tr>"
+    st.html(f'<table class="rr-scores"><thead>{heading}</thead>{"".join(map(score_row, METHODS))}</table>')
+    for failure in failures.values():
+        explain(failure, "A method failed")
+    result = results.get(address["against"])
+    estimates = {address["against"]: result.weights} if result else {}
+    chart(views.weight_bars(ITEMS, rc.rank(honest, "hmm").weights, estimates, 210), "weights")
 
 with left:
-    address.buttons("against", "Playing against", labels(METHODS), label_visibility="collapsed")
-    graph_place, result = st.container(), results[against]
-    cycle = choose_cycle(results["lp"].cycles(), "The cycles that give you away", none="No cycle gives you away.")
+    if PLUGGED_METHODS:
+        address.pick("against", "Playing against", labels(METHODS), width=280)
+    else:
+        address.buttons("against", "Playing against", labels(METHODS), label_visibility="collapsed")
+    graph_place = st.container()
+    cycles = results["lp"].cycles()
+    cycle = choose_cycle(cycles, "The cycles that give you away", none="No cycle gives you away.", address=address)
     view = draw(
-        data,
-        pruned=result.pruned,
+        game.data,
+        pruned=result.pruned if result else None,
         corrupted=game.is_corrupted,
         before=honest,
         side=np.arange(len(ITEMS)) == game.target,
         side_label="Your item",
-        scores=result.scores,
+        scores=result.scores if result else None,
         lit_pairs=cycle,
         lit_items=[first, second],
         lit_label="Chosen items and cycle",
@@ -124,16 +166,20 @@ with left:
 
 with st.expander("Budget, saving and opening"):
     budget, save, load = st.columns(3, gap="large")
-    state.budget = game.budget
-    budget.slider(
-        "Pairs you may touch",
-        1,
-        MAX_BUDGET,
-        key="budget",
-        on_change=lambda: change(lambda: game.with_budget(state.budget)),
-    )
+    with budget:
+        address.control(
+            st.slider,
+            "budget",
+            game.budget,
+            lambda budget: change(lambda game: game.with_budget(budget)),
+            "Pairs you may touch",
+            1,
+            MAX_BUDGET,
+        )
     save.caption("This page's address holds the whole game, so copying it saves it too.")
-    save.download_button(
-        "Save as a file", game.to_json(), "robust-rank-game.json", "application/json", on_click="ignore"
-    )
-    load.file_uploader("Open a saved game", key="saved_game", on_change=open_file, max_upload_size=1)
+    file = replace(game, against=address["against"]).to_json()
+    save.download_button("Save as a file", file, "robust-rank-game.json", "application/json", on_click="ignore")
+    with load:
+        st.file_uploader("Open a saved game", key="saved_game", on_change=open_file, max_upload_size=1)
+        if refused := state.pop("refused_file", None):
+            explain(*refused)

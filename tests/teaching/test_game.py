@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -29,7 +30,7 @@ def test_the_budget_counts_pairs_not_moves():
     with pytest.raises(rc.InputError, match="budget"):
         game.play(0, 2, 3)
     assert not game.undo().undo().touched
-    assert game.with_budget(2).play(0, 2, 3).with_budget(1) == game
+    assert game.with_budget(2).play(0, 2, 3).with_budget(1).moves == game.moves
 
 
 def test_crude_lies_beat_hmm_but_not_consensus():
@@ -52,7 +53,7 @@ def test_a_newer_game_asks_for_an_upgrade():
 
 
 @given(
-    st.sampled_from(["version", "board", "target", "budget", "moves"]),
+    st.sampled_from(["version", "board", "target", "budget", "moves", "waiting", "against"]),
     st.recursive(
         st.none() | st.integers(-1, 9) | st.floats() | st.text(max_size=3), lambda inner: st.lists(inner, max_size=3)
     ),
@@ -63,3 +64,34 @@ def test_a_mangled_file_is_refused_or_playable(key, value):
     except rc.InputError:
         return
     assert len(rc.rank(game.data).table) == 8
+
+
+def test_moves_wait_for_a_larger_budget_through_saving_and_other_moves():
+    game = Game.deal(budget=3).play(0, 2, 1).play(0, 3, 2).play(0, 4, 3)
+    lowered = Game.from_token(game.with_budget(1).to_token())
+    assert lowered.touched == {(0, 2)}
+    assert lowered.with_budget(2).with_budget(3) == game
+    assert lowered.undo().play(0, 3, 9).with_budget(3).moves == ((0, 3, 9), (0, 4, 3))
+
+
+def test_a_slide_is_one_move_and_none_if_it_ends_where_it_began():
+    start = Game.deal().play(0, 2, 1)
+    assert start.slide(3, 0, 10).slide(3, 0, 11).slide(0, 3, 12).moves == ((0, 2, 1), (0, 3, 12))
+    assert start.slide(6, 7, 10).slide(6, 7, start.wins[6, 7]) == start
+    assert start.play(0, 3, None).slide(0, 3, 5).undo() == start.play(0, 3, None)
+
+
+def test_an_attack_makes_its_largest_changes_within_the_budget():
+    def reverse_all(honest, truth, gamma, rng):
+        return replace(honest, wins_a=honest.wins_b, wins_b=honest.wins_a)
+
+    board = Game.from_json(FILE_VERSION_1)
+    board = replace(board, board=(*board.board, *((0, item, 50) for item in range(3, 8))))
+    assert board.played_by(reverse_all).moves == ((0, 2, 30), (0, 1, 40))
+    with pytest.raises(rc.InputError, match="as it was"):
+        board.played_by(lambda honest, truth, gamma, rng: honest)
+
+
+def test_a_file_over_its_own_budget_is_refused_as_a_file():
+    with pytest.raises(rc.InputError, match="saved game touches more than its own budget of 1 pair"):
+        Game.from_json(FILE_VERSION_1.replace('"budget":2', '"budget":1'))
