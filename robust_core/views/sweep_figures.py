@@ -1,17 +1,22 @@
 """Figures of a sweep's table."""
 
+import itertools
+import math
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from robust_core._common.errors import choose
 from robust_core._common.wording import number
 from robust_core.diagnostics.cuts.verification import THRESHOLD
 from robust_core.estimators import MethodLike
 from robust_core.experiments.evaluation import METRICS, label_of, name_of
+from robust_core.experiments.sweeps import COLUMNS
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
-from robust_core.views.style import GREY, VERMILION, axis, faded, figure, mark
+from robust_core.views.style import GREY, VERMILION, axis, faded, figure, literal, mark
 
 PARAMETER_LABELS = {
     "gamma": "Corruption rate γ",
@@ -24,21 +29,43 @@ PARAMETER_LABELS = {
     "graph": "Graph",
     "weights": "Weights",
     "target": "Target",
+    "votes": "Honest votes",
+    "voters": "Honest voters",
+    "drift": "Honest drift in score",
+    "false_votes": "False votes",
+    "accounts": "False accounts",
+    "cover": "Ordinary votes for each false one",
 }
-CHOICE_LABELS = {name: entry.label for choices in (ATTACKS, GRAPHS, WEIGHTS) for name, entry in choices.items()}
 MAX_DOTS = 2000
+DOT_SYMBOLS = "circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross"
+
+
+def _title(column: str) -> str:
+    return literal((PARAMETER_LABELS | METRICS).get(column, column))
 
 
 def _text(value: Any) -> str:
-    return CHOICE_LABELS.get(value, value) if isinstance(value, str) else number(value)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return "None" if math.isnan(value) else number(float(value))  # pandas turns a swept None into NaN
+    known: dict[str, Any] = {**ATTACKS, **GRAPHS, **WEIGHTS}
+    return known[value].label if isinstance(value, str) and value in known else str(value)
 
 
-def _along(table: pd.DataFrame, name: str) -> tuple[pd.Series, dict[str, Any]]:
-    """A parameter's values as coordinates, and an axis that suits them."""
-    values, title = table[name], PARAMETER_LABELS.get(name, name)
-    if not pd.api.types.is_numeric_dtype(values) or np.isinf(values).any():
-        order = [_text(value) for value in sorted(values.unique())]
-        return values.map(_text), axis(title, type="category", categoryarray=order)
+def _named(table: pd.DataFrame, column: str) -> pd.Series:
+    """A column of any values as distinct, ordered texts: numbers by size, and the rest as they were given."""
+    values = choose("column", column, {str(name): table[name] for name in table})
+    codes, distinct = pd.factorize(values, sort=values.dtype.kind in "iufb", use_na_sentinel=False)
+    texts = [*map(_text, distinct.tolist())]
+    if len(set(texts)) < len(texts):
+        texts = [*map(repr, distinct.tolist())]
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index([*map(literal, texts)]), ordered=True), table.index)
+
+
+def _along(table: pd.DataFrame, column: str) -> tuple[pd.Series, dict[str, Any]]:
+    """A column's values as coordinates, and an axis that suits them."""
+    texts, values, title = _named(table, column), table[column], _title(column)
+    if values.dtype.kind not in "iuf" or not np.isfinite(values).all():
+        return texts, axis(title, type="category", categoryarray=list(texts.cat.categories))
     wide = values.min() > 0 and values.max() >= 50 * values.min()
     return values, axis(title, type="log", dtick=1) if wide else axis(title)
 
@@ -57,21 +84,21 @@ def curves(
     `panel` names a second parameter, whose values are drawn side by side.
     """
     coordinates, x_axis = _along(table, x)
-    table = table.assign(at=coordinates).sort_values(x, kind="stable")
-    panels = list(table.groupby(panel)) if panel else [(None, table)]
+    table = table.assign(at=coordinates).sort_values("at", kind="stable")
+    panels = list(table.groupby(_named(table, panel), observed=True)) if panel else [(None, table)]
     log_log = x == "L" and metric == "error" and x_axis.get("type") == "log"
     traces: list[dict[str, Any]] = []
     layout: dict[str, Any] = {
-        "yaxis": axis(METRICS[metric], **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})
+        "yaxis": axis(_title(metric), **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})
     }
     for index, (value, part) in enumerate(panels):
         suffix, width = str(index + 1) if index else "", 1 / len(panels)
-        title = f"{PARAMETER_LABELS.get(x, x)}, at {panel} = {_text(value)}" if panel else PARAMETER_LABELS.get(x, x)
+        title = f"{_title(x)}, at {literal(panel)} = {value}" if panel else _title(x)
         layout[f"xaxis{suffix}"] = x_axis | axis(
             title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)]
         )
         for method, rows in part.groupby("method", sort=False):
-            cells, look = rows.groupby("at", sort=False)[metric], mark(str(method))
+            cells, look = rows.groupby("at", observed=True)[metric], mark(str(method))
             middle, low, high = cells.agg(average), cells.quantile(0.25), cells.quantile(0.75)
             shared = {"xaxis": f"x{suffix}", "legendgroup": method}
             band = {
@@ -87,9 +114,8 @@ def curves(
                 "line": {"color": look.colour, "dash": look.dash, "width": 2},
                 "marker": {"symbol": look.symbol, "size": 8},
             }
-            traces.append(
-                shared | line | {"x": middle.index, "y": middle, "name": label_of(str(method)), "showlegend": not index}
-            )
+            name = literal(label_of(str(method)))
+            traces.append(shared | line | {"x": middle.index, "y": middle, "name": name, "showlegend": not index})
         if log_log:
             ends = np.array([part.L.min(), part.L.max()])
             lowest = part[ends[1] == part.L].groupby("method").error.median().min()
@@ -122,13 +148,14 @@ def phase_diagram(
     table: pd.DataFrame, x: str, y: str, metric: str = "error", *, method: MethodLike, average: str = "mean"
 ) -> go.Figure:
     """One method's mean or median over two parameters. With γ across, Theorem 2's threshold is drawn."""
-    cells = table[table.method == name_of(method)].groupby([y, x])[metric].agg(average).unstack()
+    rows = table[table.method == name_of(method)]
+    cells = rows.groupby([_named(rows, y), _named(rows, x)], observed=False)[metric].agg(average).unstack()
     heat = {
         "type": "heatmap",
         "z": cells.to_numpy(),
         "colorscale": "Cividis",
         "zmin": min(0, table[metric].min()),
-        "colorbar": {"title": {"text": METRICS[metric], "side": "right"}, "thickness": 12},
+        "colorbar": {"title": {"text": _title(metric), "side": "right"}, "thickness": 12},
         "texttemplate": "%{z:.2f}",
         "hoverinfo": "skip",
         "xgap": 1,
@@ -136,35 +163,45 @@ def phase_diagram(
     }
     x_axis, y_axis = (
         axis(
-            PARAMETER_LABELS.get(name, name),
+            _title(name),
             tickvals=list(range(len(values))),
-            ticktext=[*map(_text, values)],
+            ticktext=list(values),
             showgrid=False,
         )
         for name, values in ((x, cells.columns), (y, cells.index))
     )
     shapes = []
     if x == "gamma" and table.gamma.min() < THRESHOLD < table.gamma.max():
-        shapes.append(_threshold_line(float(np.interp(THRESHOLD, cells.columns, np.arange(cells.shape[1])))))
+        shapes.append(_threshold_line(float(np.interp(THRESHOLD, np.unique(rows.gamma), np.arange(cells.shape[1])))))
     return figure([heat], 400, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
 
 
 def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: MethodLike) -> go.Figure:
-    """A dot for each of one method's trials. A dot's custom data is its row in the table."""
+    """A dot for each of one method's trials, shaped by whatever else was swept. Its custom data is its row."""
     rows = table[table.method == name_of(method)].head(MAX_DOTS)
     coordinates, x_axis = _along(rows, x)
-    dots = {
-        "x": coordinates,
-        "y": rows[metric],
-        "mode": "markers",
-        "customdata": rows.index.tolist(),
-        "text": [f"seed {seed}" for seed in rows.seed],
-        "marker": {
-            "color": mark(name_of(method)).colour,
-            "symbol": mark(name_of(method)).symbol,
-            "size": 9,
-            "opacity": 0.45,
-        },
-        "hovertemplate": "%{text}: %{y:.3g}<extra></extra>",
-    }
-    return figure([dots], 280, xaxis=x_axis, yaxis=axis(METRICS[metric]))
+    swept = [name for name in rows if name not in (x, *COLUMNS) and table[name].nunique(dropna=False) > 1]
+    settings = {str(name): _named(rows, str(name)) for name in swept}
+    place = _title(x) + ": " + _named(rows, x).astype(str)
+    groups = rows.groupby([*settings.values()], observed=True) if settings else [((), rows)]
+    traces = []
+    for (values, part), symbol in zip(groups, itertools.cycle(DOT_SYMBOLS)):
+        setting = [f"{_title(name)}: {value}" for name, value in zip(settings, values, strict=True)]
+        traces.append(
+            {
+                "x": coordinates[part.index].tolist(),
+                "y": part[metric],
+                "mode": "markers",
+                "name": "; ".join(setting),
+                "offsetgroup": "; ".join(setting),
+                "customdata": part.index.tolist(),
+                "text": [
+                    "<br>".join([place[row], *setting, f"Seed: {seed}"])
+                    for row, seed in zip(part.index, part.seed, strict=True)
+                ],
+                "marker": {"color": mark(name_of(method)).colour, "symbol": symbol, "size": 9, "opacity": 0.55},
+                "hovertemplate": "%{text}<br><b>%{y:.3g}</b><extra></extra>",
+            }
+        )
+    layout = {"scattermode": "group", "scattergap": 0.5, "showlegend": bool(settings)}  # side by side
+    return figure(traces, 280, xaxis=x_axis, yaxis=axis(_title(metric)), **layout)

@@ -1,0 +1,52 @@
+import itertools
+import math
+
+import pandas as pd
+import pytest
+
+import robust_core as rc
+from robust_core import views
+
+NAME, ESCAPED = "<b>$mine$", "&lt;b&gt;&#36;mine&#36;"
+
+
+def table_over(values):
+    cells = itertools.product(enumerate(values), [0.1, 0.3], range(2))
+    rows = [
+        {"option": value, "gamma": gamma, "seed": seed, "method": NAME, "error": place + gamma}
+        for (place, value), gamma, seed in cells
+    ]
+    return pd.DataFrame(rows)
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([0.5, None], ["0.5", "None"]),
+        (["auto", 3], ["auto", "3"]),
+        ([False, True], ["False", "True"]),
+        ([(1, 2), (3,)], ["(1, 2)", "(3,)"]),
+        ([5, math.inf], ["5", "∞"]),
+        ([0.1231, 0.1234, math.inf], ["0.1231", "0.1234", "inf"]),
+        (["<i>", "2024"], ["&lt;i&gt;", "2024"]),
+    ],
+)
+def test_any_swept_values_and_any_method_name_are_drawn_as_text(values, texts):
+    table, places = table_over(values), range(len(values))
+    line = views.curves(table, "option").data[1]
+    assert (line.name, list(line.x)) == (ESCAPED, texts)
+    assert list(line.y) == pytest.approx([place + 0.2 for place in places])
+    assert len(views.curves(table, "gamma", panel="option").data) == 2 * len(values)
+
+    heat = views.phase_diagram(table, "gamma", "option", method=NAME)
+    assert list(heat.layout.yaxis.ticktext) == texts
+    assert heat.data[0].z[:, 0] == pytest.approx([place + 0.1 for place in places])
+
+    dots = views.trial_dots(table, "gamma", method=NAME).data
+    assert [trace.text[0] for trace in dots] == [f"Corruption rate γ: 0.1<br>option: {t}<br>Seed: 0" for t in texts]
+    assert [table.error[trace.customdata[0]] for trace in dots] == [trace.y[0] for trace in dots]
+
+
+def test_a_column_that_the_table_lacks_is_refused():
+    with pytest.raises(rc.InputError, match="Unknown column 'L'"):
+        views.curves(table_over([1]), "L")
