@@ -1,22 +1,24 @@
 """Redo the paper's experiments in a click, or sweep any parameter."""
 
+import zlib
+
 import pandas as pd
 import streamlit as st
 
 import robust_core as rc
 from pages.widgets import custom_sweep, setting, sources, sweeping
-from pages.widgets.address import HOME, Address, one_of, open_page
+from pages.widgets.address import HOME, Address, free_text, one_of, open_page, ranged
 from pages.widgets.frame import chart, explain
+from pages.widgets.tables import offer_csv
 from pages.widgets.work import working
 from robust_core import views
 from robust_core.estimators import METHODS
-from robust_core.experiments.evaluation import METRICS, label_of
-from robust_core.experiments.studies import STUDIES
-from robust_core.experiments.sweeps import PARAMETERS, Plan, tidy
-from robust_core.views import exports
+from robust_core.experiments.evaluation import CONTENDERS, METRICS, label_of
+from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
+from robust_core.experiments.studies import STUDIES, Study
+from robust_core.experiments.sweeps import PARAMETERS
 
 NONE, CUSTOM, USUAL = "none", "custom", "usual"
-LP_SECONDS = 10
 REFRESH_SECONDS = 0.5
 
 address = Address(
@@ -27,10 +29,50 @@ address = Address(
         "metric": one_of(USUAL, [USUAL, *METRICS]),
         "average": one_of("mean", ["mean", "median"]),
     }
-    | custom_sweep.FIELDS,
+    | custom_sweep.FIELDS
+    | {
+        "method": one_of("lp", CONTENDERS),
+        "kept": ranged(STUDIES["figure5"].arguments["p"], 0.05, 1),
+        "own_attack": one_of("", ["", *PLUGGED_ATTACKS]),
+        "stopped": free_text(),  # after how many draws, and of which sweep
+    },
 )
+
+
+def ready_made(study: Study) -> Study:
+    """With the server's plug-ins, and the visitor's choice of data."""
+    study = study.with_arguments(methods=[*study.arguments["methods"], *PLUGGED_METHODS])
+    with st.container(horizontal=True, gap="medium"):
+        if study.needs_data:
+            address.pick("data", "Honest data", sources.TITLES, width=360)
+            study = study.with_arguments(p=address.slider("kept", "Share of pairs kept, p", 0.05, width=240))
+        if PLUGGED_ATTACKS and "accounts" not in study.arguments:
+            attacks = {"": "The experiment's own"} | {name: name for name in PLUGGED_ATTACKS}
+            if attack := address.pick("own_attack", "Attack", attacks, width=280):
+                study = study.with_arguments(attack=attack)._replace(reading=None)
+    return study
+
+
+def honest_data() -> rc.Ranking | None:
+    if credit := sources.credit(address["data"]):
+        st.text(credit)
+    if address["data"] == sources.OWN:
+        sources.ask_for_upload()
+        if not (upload := sources.own_upload()):
+            st.stop()
+        try:
+            with working():
+                sources.data(sources.OWN)
+        except rc.InputError as refusal:
+            sources.explain_refusal(refusal, upload)
+            st.stop()
+        sources.ask_for_columns(upload, needed=False)
+    with working():
+        return setting.truth(address)
+
+
 st.title("Experiments", anchor=False)
-cards = {name: (design.title, design.question) for name, design in STUDIES.items()}
+cards = {name: (study.title, study.question) for name, study in STUDIES.items()}
 cards[CUSTOM] = "Your own sweep", "Sweep any parameter, or two of them as a heat map."
 for column, (name, (title, question)) in zip(st.columns(len(cards)), cards.items(), strict=True):
     column.button(
@@ -50,93 +92,85 @@ if address["study"] == NONE:
 
 st.text(cards[address["study"]][1])
 try:
-    design = STUDIES.get(address["study"]) or custom_sweep.ask_for_design(address)
-    truth = None
-    if design.needs_data:
-        if address.pick("data", "Honest data", sources.TITLES, width=360) == sources.OWN:
-            sources.ask_for_upload()
-        if credit := sources.credit(address["data"]):
-            st.text(credit)
-        with working():
-            truth = setting.truth(address)
-    study = Plan.of(**design.arguments, truth=truth, options={"lp": {"seconds": LP_SECONDS}})
-    names = [method.name for method in study.methods]
-    job = sweeping.job_for((repr(design.arguments), truth and sources.identity(address["data"])), study)
+    study = custom_sweep.ask_for_study(address) if address["study"] == CUSTOM else ready_made(STUDIES[address["study"]])
+    plan = study.plan(honest_data() if study.needs_data else None)
+    identity = repr((study.arguments, study.needs_data and sources.identity(address["data"])))
+    job = sweeping.job_for(identity, plan)
 except rc.InputError as refusal:
     explain(refusal, "This experiment cannot run")
     st.stop()
 
+mark = f"of{zlib.crc32(identity.encode()):x}"
+stopped = address["stopped"].removesuffix(mark)
+job.wanted = min(int(stopped[:9]), plan.draws) if stopped.isdecimal() else plan.draws
+was_running = job.go_on()
+
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    address.pick("metric", "Measure", METRICS | {USUAL: f"Usual: {METRICS[design.metric]}"}, width=280)
+    address.pick("metric", "Measure", METRICS | {USUAL: f"Usual: {METRICS[study.metric]}"}, width=280)
     average = address.buttons("average", "Average", {"mean": "Mean", "median": "Median"})
-    method = st.selectbox(
-        "Method to look into",
-        names,
-        names.index("lp") if "lp" in names else 0,
-        format_func=label_of,
-        width=180,
+    method = address.pick("method", "Method to look into", {m.name: label_of(m.name) for m in plan.methods}, width=180)
+metric = study.metric if address["metric"] == USUAL else address["metric"]
+
+
+def show_trials(table: pd.DataFrame) -> None:
+    settings = [name for name in [*PARAMETERS, "seed"] if name in table]
+    opens = setting.FIELDS.keys() >= set(settings)
+    st.caption(
+        "Shaded bands hold the middle half of the trials. " * (not study.heat)
+        + "Below is each trial of the method to look into."
+        + " Click one to open that very draw in the Playground." * opens
     )
-metric = design.metric if address["metric"] == USUAL else address["metric"]
-was_running = job.running
-
-
-def open_trial(row: pd.Series) -> None:
-    settings = {name: row[name] for name in [*PARAMETERS, "seed"] if name in row}
-    shown = {"shown": method} if method in METHODS else {}
-    data = address["data"] if design.needs_data else setting.SIMULATED
-    open_page(HOME, setting.playground_query(**settings, **shown, data=data))
+    figure = views.trial_dots(table, study.x, metric, method=method)
+    if not opens:
+        chart(figure, "trials")
+    elif points := chart(figure, "trials", on_select="rerun", selection_mode="points").selection.points:
+        trial = table.loc[points[0]["customdata"], settings].to_dict() | (
+            {"shown": method} if method in METHODS else {}
+        )
+        open_page(
+            HOME, setting.playground_query(**trial, data=address["data"] if study.needs_data else setting.SIMULATED)
+        )
 
 
 @st.fragment(run_every=REFRESH_SECONDS if was_running else None)
 def results() -> None:
-    if was_running and not job.running:
+    if was_running and not job.go_on():
         st.rerun()
-    table, done = tidy(job.finished[:]), len(job.finished)
+    done = min(job.done, job.wanted)
+    table = job.table(done)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        state = "Running" if was_running else "Finished" if done == study.draws else "Stopped"
-        st.progress(done / study.draws, f"{state}: {done:,} of {study.draws:,} draws")
-        if was_running:
-            st.button("Stop", on_click=job.stop)
-        elif done < study.draws and st.button("Run again"):
-            sweeping.forget_job()
+        state = "Running" if was_running else "Finished" if done == plan.draws else "Stopped"
+        st.progress(done / plan.draws, f"{state}: {done:,} of {plan.draws:,} draws")
+        if was_running and st.button("Stop"):
+            address.update(stopped=f"{done}{mark}")
+            st.rerun()
+        if state == "Stopped" and st.button("Go on"):
+            address.update(stopped="")
             st.rerun()
     if table.empty:
         sweeping.blank_chart()
         return
 
-    if design.heat and design.second:
-        figure = views.phase_diagram(table, design.x, design.second, metric, method=method, average=average)
+    if study.heat and study.second:
+        figure = views.phase_diagram(table, study.x, study.second, metric, method=method, average=average)
     else:
-        figure = views.curves(table, design.x, metric, average=average, panel=design.second)
+        figure = views.curves(table, study.x, metric, average=average, panel=study.second)
     chart(figure, "curves")
-    if len(failures := table.failure[table.failure != ""]):
-        explain(
-            failures.iloc[0],
-            f"{len(failures):,} of {len(table):,} runs failed. They are in the table; the first:",
-        )
+    if len(failed := table[table.failure != ""]):
+        heading = f"{len(failed):,} of {len(table):,} runs failed. The table has them all."
+        explain("\n".join(failed.groupby("method", sort=False).failure.first().unique()), heading)
     if was_running:
         return
 
-    if design.reading and done == study.draws and failures.empty:
-        st.info(design.reading(table))
-    st.caption(
-        "Shaded bands hold the middle half of the trials. " * (not design.heat)
-        + f"Below is each trial of {label_of(method)}: click one to open that very draw in the Playground."
-    )
-    dots = chart(
-        views.trial_dots(table, design.x, metric, method=method),
-        "trials",
-        on_select="rerun",
-        selection_mode="points",
-    )
-    if dots.selection.points:
-        open_trial(table.loc[dots.selection.points[0]["customdata"]])
+    if study.reading and done == plan.draws and failed.method.isin(PLUGGED_METHODS).all():
+        st.info(study.reading(table, average))
+    show_trials(table)
     with st.container(horizontal=True):
-        st.download_button("Table (CSV)", lambda: exports.to_csv(table), "sweep.csv", "text/csv", on_click="ignore")
+        offer_csv(table, "sweep.csv", "Table (CSV)")
         st.download_button("Figure (HTML)", lambda: figure.to_html(), "sweep.html", "text/html", on_click="ignore")
     with st.expander("The Python that reproduces this"):
-        load = sources.load_expression(address["data"]) if design.needs_data else ""
-        st.code(design._replace(metric=metric).code(load, method, average))
+        load = sources.load_expression(address["data"]) if study.needs_data else ""
+        st.code(study._replace(metric=metric).code(load, method, average, done))
 
 
 results()

@@ -9,10 +9,20 @@ from pages.widgets import setting
 from pages.widgets.address import AUTO, Address, Field, free_text, one_of, ranged
 from robust_core import InputError
 from robust_core.experiments.evaluation import CONTENDERS, label_of
+from robust_core.experiments.plugins import PLUGGED_METHODS
 from robust_core.experiments.studies import Study
+from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
 from robust_core.views.sweep_figures import PARAMETER_LABELS
 
 NOTHING = "none"
+VOTE_FIELDS = {
+    "false_votes": ranged(AUTO, 0, 20_000, whole=True),
+    "accounts": ranged(AUTO, 1, 20_000, whole=True),
+    "cover": ranged(AUTO, 0, 20),
+    "votes": ranged(AUTO, 100, 200_000, whole=True),
+    "voters": ranged(AUTO, 1, 20_000, whole=True),
+    "drift": ranged(AUTO, 0, 5),
+}
 SUGGESTED = {
     "gamma": "0 0.05 0.1 0.15 0.2 0.25 0.3",
     "L": "10 100 1000 10000",
@@ -20,65 +30,87 @@ SUGGESTED = {
     "p": "0.15 0.3 0.6 1",
     "alpha": "0.02 0.1 0.3 0.7 0.9",
     "skew": "2 10 100 1000",
-} | {name: " ".join(setting.SCENARIO_FIELDS[name].options) for name in ("attack", "graph", "weights")}
+    "attack": " ".join(name for name, attack in ATTACKS.items() if not attack.on_votes),
+    "graph": " ".join(GRAPHS),
+    "weights": " ".join(WEIGHTS),
+    "false_votes": "0 20 40 80 160 320",
+    "accounts": "1 4 16 32 80 160",
+    "cover": "0 1 2 5 10",
+    "votes": "2000 5000 10000 20000",
+    "voters": "20 100 400 2000",
+    "drift": "0 0.25 0.5 1",
+}
+VOTE_ATTACKS = " ".join(name for name, attack in ATTACKS.items() if attack.on_votes)
 
 
 def _methods(text: str) -> list[str]:
-    methods = re.findall(r"\w+", text)
+    """A list as Python writes it, or bare names."""
+    methods = re.findall(r"'(.*?)'", text) or re.findall(r"\w+", text)
     if not CONTENDERS.keys() >= set(methods):
         raise ValueError
-    return methods
+    return list(dict.fromkeys(methods))
 
 
-FIELDS = setting.SCENARIO_FIELDS | {
+PARAMETERS = setting.SCENARIO_FIELDS | VOTE_FIELDS
+FIELDS = PARAMETERS | {
     "x": one_of("gamma", SUGGESTED),
     "x_values": free_text(),
     "y": one_of(NOTHING, [NOTHING, *SUGGESTED]),
     "y_values": free_text(),
     "trials": ranged(20, 1, 200, whole=True),
-    "methods": Field(["hmm", "lp", "consensus"], _methods),
+    "methods": Field(["hmm", "lp", "consensus", *PLUGGED_METHODS], _methods),
 }
 
 
 def _values(address: Address, axis: str) -> list[Any]:
     name, tip = address[axis], "Separate values with spaces."
-    text = address.widget(st.text_input, f"{axis}_values", "Its values", placeholder=SUGGESTED[name], help=tip)
+    usual = VOTE_ATTACKS if name == "attack" and ATTACKS[address["attack"]].on_votes else SUGGESTED[name]
+    text = address.widget(st.text_input, f"{axis}_values", "Its values", placeholder=usual, help=tip)
     values = []
     text = re.sub(r",(?=000\b)", "", text.strip(" ,;"))
     if unclear := re.search(r"(?<![\d.,])([1-9]\d{0,2},\d{3}|0,\d+)(?![\d.]|,\d)", text):
-        raise InputError(f"{unclear[0]!r} may be one number or two. Write 1565 or 0.05, with spaces between values.")
-    for word in re.split(r"[,;\s]+", text or SUGGESTED[name]):
+        raise InputError(f"{unclear[0]!r} may be one number or two. Write 2500 or 0.05, with spaces between values.")
+    for word in re.split(r"[,;\s]+", text or usual):
         try:
-            values.append(setting.SCENARIO_FIELDS[name].parse(word.replace("∞", "inf")))
+            values.append(PARAMETERS[name].parse(word.replace("∞", "inf")))
         except ValueError:
             values.append(AUTO)
         if values[-1] == AUTO:
-            raise InputError(f"{word!r} is not a value that the app takes for {name}. Try: {SUGGESTED[name]}")
+            raise InputError(f"{word!r} is not a value that the app takes for {name}. Try: {usual}")
     return list(dict.fromkeys(values))
 
 
-def ask_for_design(address: Address) -> Study:
+def ask_for_study(address: Address) -> Study:
     """Draws the controls. A second parameter makes a heat map."""
     names = {name: PARAMETER_LABELS[name] for name in SUGGESTED}
     with st.sidebar:
-        x = address.pick("x", "Sweep", names)
+        x = address.pick("x", "Sweep", names, resets=["x_values"])
         x_place = st.container()
-        y = address.pick("y", "And, as a heat map", {NOTHING: "Nothing else"} | names)
+        y = address.pick("y", "And, as a heat map", {NOTHING: "Nothing else"} | names, resets=["y_values"])
         y_place = st.container()
         methods = address.widget(st.multiselect, "methods", "Methods", list(CONTENDERS), format_func=label_of)
         trials = address.slider("trials", "Trials of each")
         st.caption("Whatever is not swept:")
         setting.scenario_controls(address)
         setting.weight_controls(address)
+        if on_votes := ATTACKS[address["attack"]].on_votes:
+            for name, field in VOTE_FIELDS.items():
+                address.scale(name, names[name], [AUTO, *map(field.parse, SUGGESTED[name].split())])
     with x_place:
         grid = {x: _values(address, "x")}
-    if y == x:
-        raise InputError("A heat map needs two different parameters.")
     second = None if y == NOTHING else y
     if second:
         with y_place:
             grid[second] = _values(address, "y")
-    arguments = setting.chosen(address, setting.SCENARIO_FIELDS) | grid | {"trials": trials, "methods": methods}
+    if y == x:
+        raise InputError("A heat map needs two different parameters.")
+    arguments = setting.chosen(address, PARAMETERS if on_votes else setting.SCENARIO_FIELDS)
     if "skew" in grid:
         arguments["weights"] = "skewed"
+    attacks = grid.get("attack", [address["attack"]])
+    if grid.keys() & {"false_votes", "accounts", "cover"} and not all(ATTACKS[name].on_votes for name in attacks):
+        raise InputError(
+            f"Only attacks on votes have false accounts. Choose one, such as “{ATTACKS['puppets'].label}”."
+        )
+    arguments |= grid | {"trials": trials, "methods": methods}
     return Study("Your own sweep", "", arguments, x, second, heat=bool(second))

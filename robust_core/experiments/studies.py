@@ -8,9 +8,15 @@ import numpy as np
 import pandas as pd
 
 from robust_core._common.defaults import SIMULATION
-from robust_core.estimators import METHODS
+from robust_core._common.wording import counted, number
+from robust_core.experiments.evaluation import LIVE_OPTIONS
+from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
+from robust_core.experiments.sweeps import Plan
+from robust_core.simulation.nature import Fitted
 
 PAPER_GAMMAS = [round(0.05 + 0.025 * step, 3) for step in range(9)]
+COMPARED = ["asr", "hmm", "lp", "majority", "consensus"]
+CLEAR_GAP = 0.05  # of the error: methods closer than this are level, however many trials there are
 
 
 class Study(NamedTuple):
@@ -21,55 +27,80 @@ class Study(NamedTuple):
     second: str | None = None  # drawn side by side, or with `heat` as the rows of a heat map
     heat: bool = False
     metric: str = "error"
-    reading: Callable[[pd.DataFrame], str] | None = None
+    reading: Callable[[pd.DataFrame, str], str] | None = None  # of the table, and "mean" or "median"
     needs_data: bool = False
 
-    def code(self, load: str, method: str, average: str) -> str:
-        """Python that reproduces the table and its figure. `load` is an expression for the data."""
-        arguments = [f"    {name}={value!r},".replace("inf", "math.inf") for name, value in self.arguments.items()]
-        if self.needs_data:
-            arguments.append(f'    truth=rc.rank({load}, method="asr"),')
+    def with_arguments(self, **arguments: Any) -> "Study":
+        return self._replace(arguments={**self.arguments, **arguments})
+
+    def plan(self, truth: Fitted | None = None) -> Plan:
+        return Plan.of(**self._watched, truth=truth)
+
+    @property
+    def _watched(self) -> dict[str, Any]:
+        options = {name: given for name, given in LIVE_OPTIONS.items() if name in self.arguments["methods"]}
+        return {**self.arguments, "options": options} if options else dict(self.arguments)
+
+    def code(self, load: str, method: str, average: str, draws: int | None = None) -> str:
+        """Python that reproduces the table and its figure. `load` is an expression for the data.
+
+        With `draws`, it reproduces a sweep that was stopped after that many.
+        """
+        plan, arguments, cut = self.plan(), self._watched, []
+        if draws is not None and draws < plan.draws:
+            arguments["trials"] = math.ceil(draws * plan.trials / plan.draws)
+            cut = [f"table = table.head({draws * len(plan.methods)})  # where it was stopped"]
+        lines = [f"    {name}={_source(value)}," for name, value in arguments.items()]
+        lines += [f'    truth=rc.rank({load}, method="asr"),'] * self.needs_data
         figure = f"curves(table, {self.x!r}, {self.metric!r}, panel={self.second!r}"
         if self.heat:
             figure = f"phase_diagram(table, {self.x!r}, {self.second!r}, {self.metric!r}, method={method!r}"
-        imports = ["import math", "", "import robust_core as rc", "from robust_core import views"]
+
+        files = [PLUGGED_METHODS.get(each.name) for each in plan.methods]
+        files += [PLUGGED_ATTACKS.get(each.name) for each in plan.grid.get("attack", ())]
+        plugins = [f"load_plugin(Path({file.name!r}))" for file in dict.fromkeys(files) if file]
+        imports = ["import math", *["from pathlib import Path"] * bool(plugins), ""]
+        imports += ["import robust_core as rc", "from robust_core import views"]
+        imports += ["from robust_core.experiments.plugins import load_plugin"] * bool(plugins)
         imports += ["from robust_core.reading.catalogue import fetch"] * load.startswith("fetch(")
         imports += ["from robust_core.simulation.samples import SAMPLES"] * load.startswith("SAMPLES")
-        return "\n".join(
-            [
-                *imports,
-                "",
-                "table = rc.sweep(",
-                *arguments,
-                ")",
-                f"figure = views.{figure}, average={average!r})",
-            ]
-        )
+        drawing = f"figure = views.{figure}, average={average!r})"
+        return "\n".join([*imports, "", *plugins, "table = rc.sweep(", *lines, ")", *cut, drawing])
 
 
-def _against_the_paper(table: pd.DataFrame) -> str:
+def _source(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_source, value))}]"
+    return "math.inf" if value == math.inf else repr(value)
+
+
+def _against_the_paper(table: pd.DataFrame, average: str) -> str:
     panel = ""
     if "L" in table and table.L.nunique() > 1:
         table, panel = table[table.L.eq(table.L.min())], f"With L = {table.L.min():,.0f}: "
-    mean = table.pivot_table("error", "gamma", "method")
-    first, last, plain = mean.index[0], mean.index[-1], mean[["asr", "hmm"]].min(axis=1)
-    agrees = plain[last] > plain[first] and mean.lp[first] < plain[first]
-    worse = mean.index[mean.lp > plain]
-    later = (
-        f"Against that account, at γ = {worse[0]:g} the LP's mean error is worse than no defence"
-        if len(worse)
-        else "The LP stays ahead throughout, but is not nearly flat, as it is in that account"
-        if mean.lp[last] > 2 * mean.lp[first]
-        else "The LP stays ahead throughout"
-    )
+    trials = table.pivot_table("error", ["gamma", "trial"], "method")
+    error = trials.groupby("gamma").agg(average)
+    first, last, plain = error.index[0], error.index[-1], error[["asr", "hmm"]].min(axis=1)
+    # Methods share their draws, so a gap is judged by the spread of the differences within a draw.
+    noise = trials[["asr", "hmm"]].sub(trials.lp, axis=0).groupby("gamma").sem().max(axis=1)
+    lead = plain - error.lp
+    lead = lead.where(lead.abs() > np.fmax(2 * noise, CLEAR_GAP * plain), 0)
+    agrees = plain[last] > plain[first] and lead[first] > 0
+    if (lead < 0).any():
+        later = f"At γ = {lead.index[lead < 0][0]:g} the LP is clearly worse than no defence, unlike in that account"
+    elif (lead == 0).any():
+        later = f"At γ = {lead.index[lead == 0][0]:g} the LP is not clearly better than no defence"
+    else:
+        later = "The LP stays ahead throughout"
+        later += ", but is not nearly flat, as it is in that account" * bool(error.lp[last] > 2 * error.lp[first])
     return (
-        f"{panel}The better of ASR and HMM goes from an error of {plain[first]:.2f} to {plain[last]:.2f} as γ grows, "
-        f"and the LP starts at {mean.lp[first]:.2f}. That {'fits' if agrees else 'does not fit'} the paper's account. "
-        f"{later}. It ends at {mean.lp[last]:.2f}, where Consensus has {mean.consensus[last]:.2f}."
+        f"{panel}The better of ASR and HMM goes from a {average} error of {plain[first]:.2f} to {plain[last]:.2f} as γ "
+        f"grows, and the LP starts at {error.lp[first]:.2f}. That {'fits' if agrees else 'does not fit'} the paper's "
+        f"account. {later}. It ends at {error.lp[last]:.2f}, where Consensus has {error.consensus[last]:.2f}."
     )
 
 
-def _end_of_exactness(table: pd.DataFrame) -> str:
+def _end_of_exactness(table: pd.DataFrame, average: str) -> str:
     densest = table[(table.p == table.p.max()) & (table.method == "majority")]
     exact = densest.groupby("gamma").exact.mean()
     return (
@@ -78,28 +109,44 @@ def _end_of_exactness(table: pd.DataFrame) -> str:
     )
 
 
-def _slope(table: pd.DataFrame) -> str:
-    median = table[table.L >= 100].pivot_table("error", "L", "method")
-    slope = {method: np.polyfit(np.log(median.index), np.log(median[method]), 1)[0] for method in median}
+def _slope(table: pd.DataFrame, average: str) -> str:
+    error = table[table.L >= 100].groupby(["L", "method"]).error.agg(average).unstack()
+    slope = {method: np.polyfit(np.log(error.index), np.log(error[method]), 1)[0] for method in ("consensus", "hmm")}
     return (
-        f"From L = 100, the median error of Consensus falls as L to the power {slope['consensus']:.2f}; Theorem 3's "
+        f"From L = 100, the {average} error of Consensus falls as L to the power {slope['consensus']:.2f}; Theorem 3's "
         f"rate is −0.5. HMM's power is {slope['hmm']:.2f}: more comparisons cannot outvote a lie."
     ).replace(" -", " −")
+
+
+def _end_of_the_defence(table: pd.DataFrame, average: str) -> str:
+    shift = table.groupby(["accounts", "method"])["shift"].agg(average).unstack()
+    left, votes = shift.consensus / shift.hmm, table.false_votes.max()
+    held = left.index[(left <= 1 / 4).cummin()]
+    start = (
+        f"With {counted(held[-1], 'account')} or fewer, which is {number(votes / held[-1])} or more false votes each, "
+        "Consensus leaves at most a quarter of the shift that HMM allows."
+        if len(held)
+        else f"From {counted(left.index[0], 'account')}, Consensus leaves {left.iloc[0]:.0%} of HMM's shift."
+    )
+    return (
+        f"{start} With {left.index[-1]} accounts it leaves {left.iloc[-1]:.0%}: the fewer votes an account casts, the "
+        "less there is to tell it from an honest one."
+    )
 
 
 STUDIES = {
     "figure4": Study(
         "Figure 4",
         "The paper's synthetic experiment: error against γ, with sampled and with exact probabilities.",
-        {"gamma": PAPER_GAMMAS, "L": [SIMULATION["L"], math.inf], "trials": 50, "methods": list(METHODS)},
+        {"gamma": PAPER_GAMMAS, "L": [SIMULATION["L"], math.inf], "trials": 50, "methods": COMPARED},
         "gamma",
         "L",
         reading=_against_the_paper,
     ),
     "figure5": Study(
         "Figure 5",
-        "The paper's experiment on real ballots: keep 30% of the pairs, then insert false ones.",
-        {"gamma": PAPER_GAMMAS, "p": 0.3, "attack": "insertion", "trials": 50, "methods": list(METHODS)},
+        "The paper's experiment on real ballots: keep some of the pairs, then insert false ones.",
+        {"gamma": PAPER_GAMMAS, "p": 0.3, "attack": "insertion", "trials": 50, "methods": COMPARED},
         "gamma",
         reading=_against_the_paper,
         needs_data=True,
@@ -132,5 +179,20 @@ STUDIES = {
         },
         "L",
         reading=_slope,
+    ),
+    "rigged": Study(
+        "Rigged votes",
+        "Puppet accounts share 160 false votes for one item. How thinly must they spread them to get past?",
+        {
+            "accounts": [1, 4, 8, 16, 32, 53, 80, 160],
+            "false_votes": 160,
+            "attack": "puppets",
+            "graph": "complete",
+            "trials": 20,
+            "methods": ["consensus", "hmm", "oracle"],
+        },
+        "accounts",
+        metric="shift",
+        reading=_end_of_the_defence,
     ),
 }
