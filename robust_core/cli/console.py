@@ -4,7 +4,7 @@ import io
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import BinaryIO
 
 import click
@@ -49,20 +49,24 @@ def tell(*notes: str) -> None:
         click.echo("".join(letter if letter.isprintable() else " " for letter in text), err=True)
 
 
+def watched() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 @contextmanager
-def showing_progress() -> Iterator[None]:
-    """One line on a terminal's standard error, once the work has taken a second."""
-    due, watched = time.monotonic() + 1, sys.stderr is not None and sys.stderr.isatty()
+def working() -> Iterator[None]:
+    """Show progress on a terminal, once the work has taken a second. What a plug-in prints stays out of the result."""
+    due = time.monotonic() + 1
 
     def show(task: str, done: float | None) -> None:
         nonlocal due
-        if watched and time.monotonic() > due:
+        if watched() and time.monotonic() > due:
             due = time.monotonic() + 0.2
             click.echo(f"\r\x1b[K{task}{'…' if done is None else f': {done:.0%}'}", nl=False, err=True)
 
     try:
-        with progress.listen(show):
+        with progress.listen(show), redirect_stdout(sys.stderr):
             yield
     finally:
-        if watched:
+        if watched():
             click.echo("\r\x1b[K", nl=False, err=True)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,7 +39,9 @@ def _load_plugins(context: click.Context, option: click.Parameter, paths: tuple[
     for path in paths:
         from robust_core.experiments.plugins import load_plugin
 
-        methods, attacks = (", ".join(names) or "none" for names in load_plugin(path))
+        sys.path.append(str(path.resolve().parent))  # like a script, it may import the files beside it
+        with console.working():
+            methods, attacks = (", ".join(names) or "none" for names in load_plugin(path))
         console.tell(f"From {path.name}: methods: {methods}; attacks: {attacks}.")
     return paths
 

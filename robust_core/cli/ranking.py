@@ -41,7 +41,7 @@ def rank(file: str, method: str, scale: str, form: str, report: Path | None, in_
     if given["trust_voter"]:
         own["trust"] = given["trust_voter"]
     as_method(method).check(own)
-    with console.showing_progress():
+    with console.working():
         data = options.read(file, given, carry=columns_for(own.get("adjust", ())))
         result = ranking.rank(data, method, keep=given["keep"], drop=given["drop"], **own)
         table, notes = result.table_on(scale).reset_index(), result.notes
@@ -54,8 +54,9 @@ def rank(file: str, method: str, scale: str, form: str, report: Path | None, in_
             from robust_core.views import report as render
 
             files.write(report, render(audit, scale=scale, source="" if file == "-" else Path(file).name))
-    if form == "table":
-        console.emit(exports.to_text(table, scale) + "\n")
-    else:
-        console.emit(exports.to_csv(table) if form == "csv" else exports.to_json(audit.to_dict(scale)) + "\n")
+        if form == "json":
+            text = exports.to_json(audit.to_dict(scale)) + "\n"
+        else:
+            text = exports.to_csv(table) if form == "csv" else exports.to_text(table, scale) + "\n"
+    console.emit(text)
     console.tell(exports.scale_line(scale), *notes, *exports.set_aside(result))

@@ -54,7 +54,8 @@ def simulate(truth: Path | None, **given: Any) -> None:
 
     files.protect([given["data"], *given["plugin"]], truth)
     settings = {name: _value(name, given[name]) for name in PARAMETERS if given[name] is not None}
-    scenario = simulation.simulate(**settings, seed=given["seed"], truth=_real(given))
+    with console.working():
+        scenario = simulation.simulate(**settings, seed=given["seed"], truth=_real(given))
     if truth:
         files.write(truth, exports.to_csv(scenario.truth.reset_index()))
     data, lies = scenario.data, scenario.is_corrupted
@@ -88,9 +89,19 @@ def sweep(trials: int, methods: str | None, option: tuple[str, ...], **given: An
         method, dot, keyword = name.partition(".")
         if not dot:
             raise InputError(f"Say whose option {name!r} is, as in lp.budget=0.5.")
+        if names and method not in names:
+            raise InputError(f"{name} would change nothing, as {method!r} is not among --methods.")
         own.setdefault(method, {})[keyword] = [*map(options.value_of, text.split(","))]
     with warnings.catch_warnings(record=True) as failures:
-        table = sweeps.sweep(trials=trials, methods=names, seed=given["seed"], truth=_real(given), options=own, **grid)
+        table = sweeps.sweep(
+            trials=trials,
+            methods=names,
+            seed=given["seed"],
+            truth=_real(given),
+            options=own,
+            progress=console.watched(),
+            **grid,
+        )
     if (table.failure != "").all():
         raise InputError(table.failure.iloc[0])
     console.emit(exports.to_csv(table))

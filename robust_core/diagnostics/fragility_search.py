@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array, eye_array, vstack
 from scipy.special import expit
 
-from robust_core._common.errors import require_number
+from robust_core._common.errors import InputError, require_number
 from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
 from robust_core.comparisons import Comparisons, Floats, Ints, sum_by
@@ -191,7 +191,7 @@ def _search(
         attempt = _attempt(result, units, plan, size)
         if attempt.changed:
             enough, most = attempt, size - 1
-        elif attempt.refit is None:  # nothing was left to compare
+        elif attempt.refit is None:
             most = size - 1
         else:
             failed, failed_lead = size, attempt.lead
@@ -208,10 +208,11 @@ def _search(
 def _attempt(result: Ranking, units: _Units, plan: _Plan, size: int) -> _Attempt:
     data, before = result.data, np.cumsum(plan.amounts) - plan.amounts
     taken = sum_by(plan.order, np.clip(size - before, 0, plan.amounts), len(units.stock))
-    if (units.stock - taken).max() < 1e-9:
-        return _Attempt(size, np.nan, False, taken, None)
     left = 1 - taken / np.maximum(units.stock, 1e-9)
-    refit = result.refit(data.weighted((left * (left > 1e-9))[units.of_rows]))
+    try:
+        refit = result.refit(data.weighted((left * (left > 1e-9))[units.of_rows]))
+    except InputError:  # too little is left for the method, so this set confirms nothing
+        return _Attempt(size, np.nan, False, taken, None)
     changed = not np.array_equal(first_place(refit, main_group(result)), first_place(result))
     return _Attempt(size, _lead(result, refit), changed, taken, refit)
 

@@ -67,6 +67,7 @@ def _start_worker(polite: bool, lifeline: Connection) -> None:
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         os.nice(15 * polite)
+    sys.stdout = sys.stderr  # what a user's function prints must not end up in the command's CSV
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 

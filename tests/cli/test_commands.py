@@ -105,6 +105,7 @@ def test_a_sweep_prints_a_row_for_each_run(run):
         "simulate --n many",
         "sweep --gamma 2 --trials 1",
         "sweep --option budget=0.5",
+        "sweep --methods hmm --option lp.budget=0.5",
         "sweep --option lp.nothing=1",
         "rank votes.csv --since 2020",
         "rank votes.csv --plugin votes.csv",

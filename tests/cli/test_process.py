@@ -91,6 +91,15 @@ def test_a_missing_folder_is_refused_before_any_work():
         files.protect(["v.csv"], Path("no/such/folder.html"))
 
 
+@pytest.mark.parametrize("line", ["rank v.csv --format csv --method level", "sweep --n 6 --trials 2 --methods level"])
+def test_a_plugin_may_import_its_neighbours_and_print(line):
+    Path("mine").mkdir()
+    Path("mine/beside.py").write_text("def zeros(data):\n    print('noise')\n    return [0] * data.n_items")
+    Path("mine/plugin.py").write_text("import beside\nprint('noise')\ndef level(data):\n    return beside.zeros(data)")
+    code, out, err = shell(f"RR {line} --plugin mine/plugin.py")
+    assert (code, len(out.splitlines())) == (0, 3) and err.count("noise") >= 2
+
+
 def test_names_print_whatever_the_encoding_of_the_output():
     code, out, err = shell("PYTHONIOENCODING=cp1252 RR rank v.csv --audit")
     assert code == 0 and "Łukasz" in out and "Łukasz" in err

@@ -97,6 +97,14 @@ def test_thick_pairs_lose_votes_thinly_and_large_data_takes_few_refits(monkeypat
     assert found.size <= 1.5 * fragility(rc.rank(result.data, "hmm")).size
 
 
+def test_a_refit_that_is_refused_confirms_nothing(votes):
+    def fussy(data):
+        assert data.count.sum() == 4
+        return [1, 0]
+
+    assert fragility(rc.rank(votes("A>B x3, B>A"), fussy)).size is None
+
+
 def test_refits_are_bounded(monkeypatch):
     result, refit, calls = rc.rank(rc.simulate(n=12, gamma=0).data), rc.Ranking.refit, []
     monkeypatch.setattr(rc.Ranking, "refit", lambda self, data: calls.append(data) or refit(self, data))
