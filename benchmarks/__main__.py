@@ -2,7 +2,8 @@ import importlib
 import os
 import sys
 
-SECTIONS = ["accuracy", "cycles_lp", "peers", "scale", "start_up", "browser", "classroom"]
+SECTIONS = ["accuracy", "honest", "forecasts", "intervals", "rigging", "bursts", "suggestions"]
+SECTIONS += ["cycles_lp", "peers", "scale", "start_up", "browser", "classroom"]
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(f"Unknown section {unknown.pop()!r}. Choose from: {', '.join(SECTIONS)}.")
