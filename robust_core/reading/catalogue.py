@@ -13,6 +13,7 @@ from robust_core._common.progress import report
 
 HOST = "https://raw.githubusercontent.com"
 FOLDER_VARIABLE = "ROBUST_RANK_DATA"
+PATIENCE = 20  # seconds of silence from the server
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _find_local(entry: DataSet) -> Path | None:
             except (OSError, EOFError, zlib.error):
                 intact = False
             if not intact:
-                raise InputError(f"{path.name} in {FOLDER_VARIABLE} is not the published file. Replace it.")
+                raise InputError(f"{path.name} in {FOLDER_VARIABLE} is not the published file. Replace it.", "hash")
             return path
     return None
 
@@ -117,11 +118,16 @@ def _download(entry: DataSet) -> Path:
     )
     by_hand = f"save {entry.url} as {entry.file_name} in a folder named by {FOLDER_VARIABLE}"
     try:
-        return Path(store.fetch(entry.file_name))
+        return Path(store.fetch(entry.file_name, downloader=pooch.HTTPDownloader(timeout=PATIENCE)))
     except requests.RequestException as error:
-        cause = "the server refused" if isinstance(error, requests.HTTPError) else "this computer seems offline"
-        raise InputError(f"Could not download {entry.title}: {cause}. Try later, or {by_hand}.") from error
+        refused = isinstance(error, requests.HTTPError)
+        cause = "the server refused" if refused else "this computer is offline, or the connection stalled or broke"
+        raise InputError(
+            f"Could not download {entry.title}: {cause}. Try later, or {by_hand}.", "download", refused=refused
+        ) from error
     except ValueError as error:
-        raise InputError(f"The download of {entry.title} failed its hash check and was discarded.") from error
+        raise InputError(
+            f"The download of {entry.title} failed its hash check and was discarded. Try again.", "hash"
+        ) from error
     except OSError as error:
-        raise InputError(f"Could not write to the cache: {error.strerror}. Instead, {by_hand}.") from error
+        raise InputError(f"Could not write to the cache: {error.strerror}. Instead, {by_hand}.", "cache") from error

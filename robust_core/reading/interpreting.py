@@ -125,6 +125,9 @@ def _read_exactly(
     if table.guessed_header and not is_header(table.header, {}):
         notes += doubt_header(roles, data)
 
+    repeats = any(isinstance(note, Note) and note.facts.get("cause") == "repeat" for note in data.notes)
+    if not repeats and "match" not in given:
+        reading = replace(reading, positions={role: at for role, at in reading.positions.items() if role != "match"})
     if unused := [name for at, name in enumerate(table.header) if at not in {*reading.used, *carried.values()}]:
         notes.append(Note(f"Columns not used: {list_names(unused, 10)}.", "unused", columns=unused))
     described = dict(reading.positions)

@@ -169,7 +169,7 @@ def suggest(header: Sequence[str]) -> dict[str, Any]:
     offers = _find_offers(header, {})
     plain = {role: [at for at in offers[role] if header_key(header[at]) not in DOUBTFUL] for role in Shape.optional}
     partial = Reading("winner_loser", {role: tuple(places) for role, places in plain.items() if role != "count"})
-    return min(find_readings(header, {}), key=lambda reading: reading.tier, default=partial).facts(header)
+    return min(find_readings(header, {"match": ()}), key=lambda reading: reading.tier, default=partial).facts(header)
 
 
 def is_header(cells: Sequence[str], chosen: Mapping[str, list[str]]) -> bool:
