@@ -87,7 +87,7 @@ def _levels(result: Ranking) -> tuple[float, float, float]:
 
     Misfit is judged from the pairs that the scores do not use up, and a few of those say little. Its tails are heavy.
     """
-    spare = np.count_nonzero(~result.pruned) - result.sample.graph.free_scores - 1
+    spare = int(np.count_nonzero(~result.pruned)) - result.sample.graph.free_scores - 1
     normal = alarm_level(result.data.n_pairs)
     if spare < 1:
         return normal, np.inf, np.inf
