@@ -1,9 +1,11 @@
-"""From letting go of a slider to the last paint, in Chromium, beside an empty Streamlit page."""
+"""From moving a slider to the last paint, in Chromium, beside an empty Streamlit page."""
 
+import math
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,62 +13,99 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measure import duration, seconds, table
-from tests.browser import driver
+from robust_core import views
+from tests.browser import driver, staging
 
-TURNS = 5
-EMPTY = "import streamlit as st\nst.text(f\"Value {st.slider('Corruption rate', 0.0, 0.5, 0.1, 0.005)}\")\n"
-# Resolves in the frame after each watched part of the page has changed.
-STOPWATCH = """(selectors) => {
-    const read = () => selectors.map((s) => [...document.querySelectorAll(s)].map((e) => e.textContent).join());
+TURNS, MOVES, DRAG_SECONDS = 5, 8, 3
+GAMMA = "Corruption rate"
+EMPTY = f"import streamlit as st\nst.text(st.slider({GAMMA!r}, 0.0, 0.5, 0.1, 0.005))\n"
+# Resolves in the frame after each watched part of the page has changed, and has nothing still to come.
+STOPWATCH = """([event, selectors]) => {
+    const read = () => selectors.map((s) => document.querySelector(s).textContent);
     const before = read();
-    window.painted = new Promise((resolve) => addEventListener("pointerup", (release) => {
-        const check = () => read().every((text, i) => text !== before[i])
-            ? requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - release.timeStamp)))
-            : setTimeout(check, 4);
-        check();
+    window.painted = new Promise((resolve) => addEventListener(event, (input) => {
+        const check = () => read().every((text, i) => text !== before[i] && !text.includes("…"))
+            && (watcher.disconnect(), requestAnimationFrame(() =>
+                setTimeout(() => resolve((performance.now() - input.timeStamp) / 1000))));
+        const watcher = new MutationObserver(check);
+        watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
     }, { once: true, capture: true }));
+}"""
+PAINTED = "Promise.race([painted, new Promise((late) => setTimeout(late, 30000, 30))])"
+COUNT_PICTURES = """() => {
+    let shown;
+    window.pictures = 0;
+    const look = () => {
+        pictures += shown !== (shown = document.querySelector(".rr-errors").textContent);
+        requestAnimationFrame(look);
+    };
+    look();
+    pictures = 0;
 }"""
 
 
-def _release_to_paint(page: Page, url: str, *watched: str) -> float:
+def _empty_page(page: Page, url: str) -> tuple[float, float]:
+    """Streamlit's own slider reports only on release, so that is its input."""
     driver.visit(page, url)
     times = []
-    for step in range(8):
-        page.wait_for_timeout(900)
-        driver.settle(page)
-        thumb = (
-            page.locator("[data-testid=stSlider]", has_text="Corruption rate")
-            .get_by_test_id("stSliderThumbValue")
-            .bounding_box()
-        )
+    for move in range(MOVES):
+        page.wait_for_timeout(400)
+        thumb = page.get_by_test_id("stSliderThumbValue").bounding_box()
         x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] + 6
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x + (14 + step) * (-1 if step % 2 else 1), y, steps=2)
+        page.mouse.move(x + (14 + move) * (-1 if move % 2 else 1), y, steps=2)
         page.wait_for_timeout(100)
-        page.evaluate(STOPWATCH, list(watched))
+        page.evaluate(STOPWATCH, ["pointerup", ["[data-testid=stText]"]])
         page.mouse.up()
-        times.append(
-            page.evaluate("Promise.race([painted, new Promise((late) => setTimeout(late, 30000, 30000))])") / 1000
-        )
-    return statistics.median(times[1:])
+        times.append(page.evaluate(PAINTED))
+    return statistics.median(times[1:]), 0
+
+
+def _stage(page: Page, url: str) -> tuple[float, float]:
+    """Single moves of γ about its default, and then a steady drag between 0.02 and 0.18."""
+    staging.open_stage(page, url)
+    times, (left, y), (right, _) = [], staging.spot(page, GAMMA, 0), staging.spot(page, GAMMA, 1)
+
+    def move_to(gamma: float) -> None:
+        page.mouse.move(left + 2 * gamma * (right - left), y)
+
+    move_to(0.1)
+    page.mouse.down()
+    for move in range(MOVES):
+        page.wait_for_timeout(400)
+        page.evaluate(STOPWATCH, ["pointermove", [".rr-legend", ".rr-errors"]])
+        move_to((0.08, 0.12, 0.06, 0.1)[move % 4])
+        times.append(page.evaluate(PAINTED))
+    page.evaluate(COUNT_PICTURES)
+    started = time.perf_counter()
+    while (passed := time.perf_counter() - started) < DRAG_SECONDS:
+        move_to(0.1 + 0.08 * math.sin(2 * math.pi * passed))
+    pictures = page.evaluate("pictures")
+    page.mouse.up()
+    return statistics.median(times[1:]), pictures / passed
 
 
 def _sliders(page: Page, url: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "empty.py").write_text(EMPTY)
+        Path(folder, "empty.py").write_text(EMPTY, encoding="utf-8")
+        (saved := Path(folder, "saved.html")).write_text(views.saved_page(), encoding="utf-8")
         shutil.copytree(".streamlit", Path(folder, ".streamlit"))
         with driver.serve([sys.executable, "-m", "streamlit", "run", "empty.py"], cwd=folder) as (empty_url, _):
             pages = {
-                "Empty page": (empty_url, "[data-testid=stText]"),
-                "Playground": (f"{url}/?n=50", ".rr-legend", ".bartext"),
-                "Playground, n = 500": (f"{url}/?n=500", ".rr-legend", ".bartext"),
+                "Empty page": partial(_empty_page, page, empty_url),
+                "Playground": partial(_stage, page, url),
+                "Playground, n = 500": partial(_stage, page, f"{url}/?n=500"),
+                "Saved page": partial(_stage, page, saved.as_uri()),
             }
-            # In turns, so that a slow minute of the machine falls on all three.
-            turns = [[_release_to_paint(page, *target) for target in pages.values()] for _ in range(TURNS)]
-    medians = [statistics.median(times) for times in zip(*turns, strict=True)]
-    rows = ([name, duration(took), f"{took / medians[0]:.1f}×"] for name, took in zip(pages, medians, strict=True))
-    table(["Slider release to paint", "Median", "Over the empty page"], rows)
+            # In turns, so that a slow minute of the machine falls on them all.
+            turns = [[measure() for measure in pages.values()] for _ in range(TURNS)]
+    medians = [[*map(statistics.median, zip(*runs, strict=True))] for runs in zip(*turns, strict=True)]
+    rows = (
+        [name, duration(took), f"{took / medians[0][0]:.1f}×", f"{rate:.1f}"]
+        for name, (took, rate) in zip(pages, medians, strict=True)
+    )
+    table(["Slider", "Input to paint", "Over the empty page", "Pictures a second in a drag"], rows)
 
 
 def _waits(page: Page, url: str) -> Iterator[list[str]]:

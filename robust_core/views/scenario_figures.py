@@ -33,7 +33,7 @@ def comparison(
         outcomes = {each.name: evaluate(scenario, each) for each in map(as_contender, methods)}
     shown = name_of(shown)
     errors = [outcome.metrics["error"] for outcome in outcomes.values()]
-    labels = [label_of(method) for method in outcomes]
+    labels = [literal(label_of(method)) for method in outcomes]
     traces: list[dict[str, Any]] = [
         {
             "type": "bar",
@@ -51,7 +51,7 @@ def comparison(
     if other_draws is not None:
         errors += other_draws.error.dropna().tolist()
         ticks = {"symbol": "line-ns", "size": 12, "line": {"width": 1.5, "color": faded(GREY, 0.7)}}
-        y = other_draws.method.map(label_of)
+        y = other_draws.method.map(label_of).map(literal)
         traces.append({"x": other_draws.error, "y": y, "mode": "markers", "marker": ticks, "name": "Other draws"})
 
     true, names = scenario.weights, [literal(name) for name in scenario.data.items]
@@ -67,7 +67,7 @@ def comparison(
         points = {
             "x": true,
             "y": weights,
-            "name": label_of(method),
+            "name": literal(label_of(method)),
             "text": names,
             "marker": {"color": look.colour, "symbol": look.symbol, "size": 7 if len(true) <= 120 else 4},
             "unselected": {"marker": {"opacity": 1}},
@@ -101,7 +101,7 @@ def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Flo
     traces = [{"type": "bar", "x": x, "y": truth, "name": "True", "marker": hollow}]
     for method, weights in estimates.items():
         look = {"color": mark(method).colour}
-        traces.append({"type": "bar", "x": x, "y": weights, "name": label_of(method), "marker": look})
+        traces.append({"type": "bar", "x": x, "y": weights, "name": literal(label_of(method)), "marker": look})
     return figure(
         traces,
         height,
