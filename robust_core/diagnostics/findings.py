@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from robust_core._common.wording import Note, counted, listed
+from robust_core.diagnostics.detection_limits import LARGE_MISFIT
 from robust_core.diagnostics.leaders import first_place, main_group
 from robust_core.diagnostics.moves import favoured_first, shifts
 from robust_core.diagnostics.patterns.categories import disagreement
@@ -26,7 +27,7 @@ def _finding(kind: str, level: str, title: str, text: str, **facts: Any) -> Note
 
 def findings(audit: "Audit") -> list[Note]:
     signs = [*_blocs(audit), *_bursts(audit), *_pruned(audit)]
-    signs += [*_exposure(audit, {sign.facts.get("item") for sign in signs}), *_voters(audit)]
+    signs += [*_exposure(audit, {sign.facts.get("item") for sign in signs}), *_voters(audit), *_misfit(audit)]
     found = [*_leaders(audit, signs), *signs, *_overruled(audit), *_conditions(audit), *_limits(audit, signs)]
     return sorted(found, key=lambda finding: (LEVELS.index(finding.facts["level"]), finding.kind != "bloc"))
 
@@ -100,6 +101,12 @@ def _voters(audit: "Audit") -> Iterator[Note]:
         yield _finding("habits", CAUTION, "Voters with odd habits", text, voters=names)
 
 
+def _misfit(audit: "Audit") -> Iterator[Note]:
+    """Among few pairs, this is the only trace of a lie."""
+    if audit.unedited.misfit >= LARGE_MISFIT:
+        yield _finding("misfit", CAUTION, "The results contradict each other", audit.detectability.summary)
+
+
 def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
     robust, names = audit.robust, audit.data.names
     ours, plain = first_place(robust), first_place(audit.plain, main_group(robust))
@@ -109,8 +116,11 @@ def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         f"A plain fit puts {listed(list(names[plain]))} first; {robust.method} puts {listed(list(names[ours]))} first."
     )
     disputed = list(names[ours ^ plain])
-    if audit.voters and len(large := audit.voters.dominant[audit.voters.dominant["item"].isin(disputed)]):
-        voter, item, votes, of = large.iloc[0]
+    dominant = audit.voters.dominant.to_numpy() if audit.voters else []
+    if large := [
+        (voter, item, votes, of) for voter, item, votes, of in dominant if item in disputed and 3 * votes > of
+    ]:
+        voter, item, votes, of = large[0]
         text += f" Voter “{voter}” cast {votes:,.0f} of {counted(of, 'vote')} on {item}."
     elif (robust.status[plain] != "ok").any() and not signs:
         text += f" Few results, or one-sided ones, speak for {audit.data.items[plain.argmax()]}."
@@ -162,6 +172,7 @@ def _limits(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         names = [f"{a} with {b}" for a, b in zip(pairs.item_a, pairs.item_b, strict=True)]
         text = f"To settle the doubtful places at the top, compare {'; then '.join(names[:4])}."
         yield _finding("suggestions", NOTE, "What to compare next", text)
-    yield _finding("detectability", NOTE, "What a lie on one pair could hide", audit.detectability.summary)
+    if not any(sign.kind == "misfit" for sign in signs):
+        yield _finding("detectability", NOTE, "What a lie on one pair could hide", audit.detectability.summary)
     if len(audit.weakest_cut.pairs) <= FEW_LINKS and not audit.weakest_cut.even:
         yield _finding("weakest_cut", NOTE, "The weakest link", audit.weakest_cut.summary)

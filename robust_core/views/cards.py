@@ -58,6 +58,12 @@ def _pruned(audit: Audit, **_: Any) -> Shown:
     return [draw.pair_shares(audit.suspect_pairs)], {"The pairs": tables.suspect_table(audit)}
 
 
+def _misfit(audit: Audit, **_: Any) -> Shown:
+    result = audit.unedited
+    deviance = result.sample.deviance(result.sample.graph.gaps(result.scores)) * ~result.pruned
+    return [draw.pair_shares(result.pairs.iloc[(-deviance).argsort(kind="stable")[: draw.ROWS]])], {}
+
+
 def _exposure(audit: Audit, item: str, **_: Any) -> Shown:
     met = pd.Series(times_met(audit.data), audit.data.names).sort_values(ascending=False)
     return [draw.counts(met, [item], "Comparisons", met.median())], {}
@@ -131,6 +137,7 @@ _SHOW: dict[str, Callable[..., Shown]] = {
     "bloc": _bloc,
     "burst": _burst,
     "pruned": _pruned,
+    "misfit": _misfit,
     "exposure": _exposure,
     "decider": _decider,
     "habits": _habits,

@@ -131,3 +131,8 @@ def test_a_users_function_is_audited_and_reported():
     assert strict_json(report)["leaderboard"][0]["low"] is None
     assert report.findings[0].facts["voters"] == ("taster 41",)
     assert "Ranking audit of &lt;b&gt;.csv</h1>" in views.report(report, source="<b>.csv")
+
+
+def test_a_contradiction_that_no_pair_is_blamed_for_comes_first(votes):
+    findings = audit(votes("A>B x900, B>A x100, B>C x900, C>B x100, C>A x900, A>C x100")).findings
+    assert findings[0].kind == "misfit" and not any("No sign of rigging" in finding for finding in findings)

@@ -121,7 +121,8 @@ def test_named_voters_who_rank_are_not_flagged_for_the_dependence_in_a_ballot():
 
 def test_honest_uneven_voters_are_seldom_accused():
     logs = (rc.simulate(n=20, graph="complete", attack="puppets", gamma=0, seed=seed).data for seed in range(60))
-    assert np.mean([bool(rc.audit(log).voters.flagged) for log in logs]) <= 0.05
+    views = [rc.audit(log).voters for log in logs]
+    assert np.mean([bool(view.flagged or view.deciders) for view in views]) <= 0.05
 
 
 def added(item, outcome, accounts, each):

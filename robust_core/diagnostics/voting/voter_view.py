@@ -12,6 +12,7 @@ from robust_core._common.progress import report
 from robust_core._common.wording import counted, listed
 from robust_core.comparisons import Floats, Ints, sum_by
 from robust_core.diagnostics.leaders import first_place, main_group
+from robust_core.diagnostics.moves import shifts
 from robust_core.diagnostics.patterns.records import FALSE_ALARM_RATE, Ends
 from robust_core.diagnostics.voting.habits import habits
 from robust_core.estimators.voters import Bloc, weigh_voters
@@ -22,6 +23,7 @@ HABIT_SHARE = FALSE_ALARM_RATE / 2 / FLAG  # of that, for each test of a habit; 
 DOMINANT_SHARE = 0.1  # of an item's votes,
 DOMINANT_TIMES = 3  # and this many times what its other voters cast on average
 FEWEST_VOTES = 10
+CLEARLY = 1.5  # times the reach of a 95% interval: three standard errors
 PRIOR_INFORMATION = 0.1  # keeps a step finite on an item that has no other voter
 
 
@@ -127,9 +129,16 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
             continue
         changed = not np.array_equal(first_place(without, main_group(result)), first_place(result))
         table.loc[name, ["decides_first", "refitted"]] = [changed, True]
-        deciders += [Decider(name, item, votes, of, without)] * changed
+        # In a close race anyone tips the balance, so a decider must also outweigh the others or clearly move the item.
+        if changed and (2 * votes > of or _clearly_moved(without, result, data.find_item(item))):
+            deciders.append(Decider(name, item, votes, of, without))
     table = table.sort_values(["flagged", "effect"], ascending=False, kind="stable")
     return Voters(table, result, blocs, dominant.drop(columns="place").reset_index(drop=True), tuple(deciders))
+
+
+def _clearly_moved(before: Ranking, after: Ranking, item: int) -> bool:
+    low, high = before.bounds
+    return not abs(shifts(after, before)[item]) <= CLEARLY * (high - low)[item] / 2
 
 
 class _Cells:
