@@ -15,16 +15,13 @@ WITHOUT_OWN_DOWNLOAD = """<style>
 </style>"""
 
 
-def show_table(table: pd.DataFrame, file: str | None = None, **options: Any) -> Any:
-    """`st.dataframe` without the index. With a `file` name, a button below it saves what is shown."""
+def show_table(table: pd.DataFrame, **options: Any) -> Any:
+    """`st.dataframe` without the index, and without its own download."""
     st.html(WITHOUT_OWN_DOWNLOAD)
-    shown = st.dataframe(table, hide_index=True, **options)  # noqa: TID251
-    if file:
-        offer_csv(table, file, type="tertiary", icon=":material/download:")
-    return shown
+    return st.dataframe(table, hide_index=True, **options)  # noqa: TID251
 
 
-def offer_csv(table: pd.DataFrame | Callable[[], pd.DataFrame], file: str, label: str = "CSV", **options: Any) -> None:
+def offer_csv(table: pd.DataFrame | Callable[[], pd.DataFrame], file: str, label: str, **options: Any) -> None:
     """A download button for the table's columns. A function is called only when the button is pressed."""
 
     def content() -> bytes:

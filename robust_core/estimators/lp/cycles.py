@@ -135,12 +135,28 @@ class CycleSearch:
 
     def extend(self, paths: Paths, mass: Floats, max_cost: float = 0) -> Paths:
         """Each simple path, one arc longer in every way that could still end as an uncovered cycle."""
-        parent, arc = self.arcs.leaving(self.arcs.head[paths.arcs[-1]])
+        ends = self.arcs.head[paths.arcs[-1]]
+        parent, arc = self._affordable(ends, max_cost - paths.cost) if max_cost < np.inf else self.arcs.leaving(ends)
         cost, total = paths.cost[parent] + self.cost[arc], paths.mass[parent] + mass[arc]
         rows = np.flatnonzero((cost <= max_cost) & (total < COVERED))
         before = paths.arcs[:, parent[rows]]
         simple = (self.arcs.tail[before] != self.arcs.head[arc[rows]]).all(axis=0)
         return Paths(np.vstack([before, arc[rows]]), cost[rows], total[rows]).take(simple)
+
+    def _affordable(self, items: Ints, most: Floats) -> tuple[Ints, Ints]:
+        """Like `Arcs.leaving`, but only the cheap arcs: on a dense graph a mildly suspect path can afford few."""
+        costs, keys, by_cost = self._sorted_arcs
+        dearest = np.searchsorted(costs, most + ROUNDING, "right")
+        first = self.arcs.start[items]
+        count = np.searchsorted(keys, items * len(costs) + dearest) - first
+        parent = np.repeat(np.arange(len(items)), count)
+        return parent, by_cost[np.arange(len(parent)) + (first - np.cumsum(count) + count)[parent]]
+
+    @cached_property
+    def _sorted_arcs(self) -> tuple[Floats, Ints, Ints]:
+        """All costs in order; and the arcs by tail and then cost, as sorted keys and as indices."""
+        keys = self.arcs.tail * len(self.cost) + np.argsort(np.argsort(self.cost, kind="stable"))
+        return np.sort(self.cost), np.sort(keys), np.argsort(keys)
 
     def close(self, paths: Paths, mass: Floats) -> Paths:
         """The cycles that one more arc makes of these paths."""
