@@ -1,10 +1,9 @@
 """Load a file of the user's own methods and attacks. Only the command calls this, on a path that its user typed."""
 
-import importlib.util
 import inspect
 import sys
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 import cloudpickle
 
@@ -23,16 +22,15 @@ def load_plugin(path: Path) -> tuple[list[str], list[str]]:
 
     A function with one required argument is a method, and one with four is an attack.
     """
-    loader = SourceFileLoader(f"robust_rank_plugin_{len(sys.modules)}", str(path))
-    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(loader.name, loader, origin=str(path)))
-    module.__file__, sys.modules[loader.name] = str(path), module
+    module = ModuleType(f"robust_rank_plugin_{len(sys.modules)}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
     with blaming("plug-in", path.name):
-        exec(loader.source_to_code(loader.get_data(loader.path), loader.path), vars(module))
+        exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
     cloudpickle.register_pickle_by_value(module)  # the workers cannot import it
 
     methods, attacks = [], []
     for name, function in vars(module).items():
-        if name.startswith("_") or not inspect.isfunction(function) or function.__module__ != loader.name:
+        if name.startswith("_") or not inspect.isfunction(function) or function.__module__ != module.__name__:
             continue
         parameters = inspect.signature(function).parameters.values()
         required = sum(each.default is each.empty and each.kind < each.VAR_POSITIONAL for each in parameters)

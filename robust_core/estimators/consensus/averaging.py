@@ -1,6 +1,6 @@
 """The default method: each pair counts by the chance that it is honest, averaged over the accounts of the data."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -35,17 +35,14 @@ class Verdict(NamedTuple):
     doubt: Floats | None = None  # as in `Account`
 
 
-def consensus(data: Comparisons, *, adjust: Adjust = (), trust: str | Iterable[str] = ()) -> Fit:
+def consensus(data: Comparisons, *, adjust: Adjust = (), trust: Sequence[str] = ()) -> Fit:
     """Weigh the voters, then the pairs, and fit the most probable scores.
 
     Args:
         adjust: Effects to fit beside the scores: "side", columns, or pairs of columns.
         trust: Voters whose votes count in full, whatever the evidence against them.
     """
-    trusted = [trust] if isinstance(trust, str) else [*map(str, trust)]
-    if trusted:
-        data.rows.cast_by(trusted)  # refuses an unknown name
-    weighing = weigh_voters(data, trusted)
+    weighing = weigh_voters(data, trust)
     return _with_weighing(adjusted(data.weighted(weighing.weights) if weighing else data, adjust, _fit_pairs), weighing)
 
 
