@@ -54,7 +54,7 @@ class Visitor:
             if (component := element.bidi_component).component_name == "stage_requests":
                 self.asker = component.id
             if component.component_name == "stage":
-                frame = json.loads(component.json)
+                frame = json.loads(component.bytes)
                 if frame["answers"] == (self.asked if request else None):
                     return frame
 

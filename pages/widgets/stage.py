@@ -1,5 +1,6 @@
 """The live stage on a page, with its values kept in the page's address."""
 
+import json
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +16,7 @@ from robust_core.views.stage.parts import Show, Values
 ASK = "export default ({ setTriggerValue }) => { globalThis.rrAsk = (request) => setTriggerValue('ask', request); }"
 MOUNT = """
 export default async function ({ data, parentElement: home }) {
-  home.latest = data;
+  home.latest = JSON.parse(new TextDecoder().decode(data));
   while (!globalThis.rrViews || !globalThis.rrAsk) await new Promise((resume) => setTimeout(resume, 10));
   home.stage ??= rrViews.mountStage(home, (request) => rrAsk(request));
   if (home.drawn !== (home.drawn = home.latest.run)) home.stage.show(home.latest);
@@ -38,6 +39,6 @@ def show_stage(address: Address, show: Show, save: Callable[[Values], str] | Non
             file = save(values) if save and request.get("save") else None
             frame = show(values, bool(request.get("patient")))
         answer = {"answers": request.get("id"), "file": file, "run": uuid.uuid4().hex}
-        _stage(key="stage", data=frame._asdict() | answer)
+        _stage(key="stage", data=json.dumps(frame._asdict() | answer).encode())  # bytes are not encoded over again
         if not request:
             load_library()

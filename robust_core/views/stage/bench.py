@@ -88,10 +88,10 @@ class Bench:
         scenario = self.scenario(draw)
 
         def run(method: Method) -> Outcome | str | None:
-            deadline = math.inf if patient else time.thread_time() + HURRIED_SECONDS
+            began, spent, allowed = time.monotonic(), time.thread_time(), math.inf if patient else HURRIED_SECONDS
 
             def check(task: str, done: float | None) -> None:
-                if time.thread_time() > deadline:
+                if time.monotonic() - began > allowed and time.thread_time() - spent > allowed:  # the first is cheaper
                     raise _PutOff
 
             try:
