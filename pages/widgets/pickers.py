@@ -53,7 +53,8 @@ def show_pickers(
         shape, columns = (None, {}) if head.empty else _pick_columns(upload, head, start)
         if head.empty and needed:
             return
-        last = st.checkbox("In rankings, the items that a ballot omits come last", "unranked" in upload.options)
+        is_ballots = shape in (None, "rankings", "choices", "ranks")
+        last = is_ballots and st.checkbox("The items that a ballot omits come last", "unranked" in upload.options)
         if st.button("Read it this way", type="primary"):
             shape = shape if any(columns.values()) else None
             _set(upload._replace(shape=shape), columns=columns if shape else None, unranked="last" if last else None)
@@ -84,15 +85,15 @@ def _pick_columns(upload: Upload, head: pd.DataFrame, start: Mapping[str, Any]) 
     now = [*SHAPES].index(start.get("shape", "winner_loser"))
     name = st.selectbox("Each row holds", [*SHAPES], now, lambda name: SHAPES[name].label, key=f"{key} shape")
     columns = {}
-    for roles, mark in (SHAPES[name].roles, ""), (SHAPES[name].optional, " (optional)"):
+    for roles, optional in (SHAPES[name].roles, False), (SHAPES[name].optional, True):
+        if optional:
+            st.caption("Optional")
         for at, role in enumerate(roles):
             if at % 4 == 0:
                 places = st.columns(4, vertical_alignment="bottom")
             default = [column for column in start.get("columns", {}).get(role, ()) if column in names]
-            hint = "Not used" if mark else "Choose a column"
-            chosen = places[at % 4].multiselect(
-                ROLES[role] + mark, names, default, key=f"{key} {role}", placeholder=hint
-            )
-            if chosen or mark:
+            hint = "Not used" if optional else "Choose a column"
+            chosen = places[at % 4].multiselect(ROLES[role], names, default, key=f"{key} {role}", placeholder=hint)
+            if chosen or optional:
                 columns[role] = chosen
     return name, columns

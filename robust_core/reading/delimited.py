@@ -23,6 +23,7 @@ _SAMPLE_ROWS = 50
 _SAMPLE_BYTES = 1_000_000
 _CHUNK_CELLS = 2_000_000
 _CHUNK_BYTES = 50_000_000
+_TABULAR = 0.6  # the share of rows with several cells, below which a text of unknown header is prose
 _SPACES = " \t\u00a0\u202f\ufeff\u200b"
 
 
@@ -34,7 +35,7 @@ class Layout:
     start: int  # the byte at which the header begins
     widest: int
     fit: tuple[bool, int, int]  # whether the header is known; how many rows agree on a width; that width
-    tabular: bool = False  # whether most rows have several cells
+    tabular: bool = False  # whether it has a matrix's empty corner, or several cells in most rows
 
 
 def delimited_table(
@@ -56,8 +57,6 @@ def delimited_table(
     heading = header if len(header) > 2 or is_header(header, {}) else []
 
     def read(positions: Sequence[int], limit: int | None) -> list[Column]:
-        if not positions:
-            return []
         chunks = [*_read_chunks(content, layout, positions, limit, batch, heading)]
         rows = np.concatenate([chunk.index for chunk in chunks])
         cells = (_chain([chunk[at] for chunk in chunks]) for at in positions)
@@ -66,11 +65,10 @@ def delimited_table(
             for at, column in zip(positions, cells, strict=True)
         ]
 
-    titled = content[: layout.start].strip(b" ,;\t\r\n")
-    notes = (
-        Note(f"The header is row {layout.header_row}; the text above it was skipped.", "title", row=layout.header_row),
+    title = Note(f"The header is row {layout.header_row}; the text above it was skipped.", "title")
+    return Table(
+        header, read, guessed_header=True, notes=(title,) if content[: layout.start].strip(b" ,;\t\r\n") else ()
     )
-    return Table(header, read, guessed_header=True, notes=notes if titled else ())
 
 
 def not_a_table(cause: str) -> InputError:
@@ -101,7 +99,7 @@ def _find_layout(lines: list[bytes], delimiter: str, chosen: Mapping[str, list[s
     usual = min(Counter(size for size in filled if size > 1).most_common(1), default=(1, 0))[0]
     at = known if known is not None else next((at for at, size in enumerate(filled) if size >= usual), 0)
     start = sum(map(len, lines[: starts[at]]))
-    tabular = sum(size > 1 for size in filled[at:]) >= 0.6 * sum(size > 0 for size in filled[at:])
+    tabular = not any(rows[at][:1]) or sum(len(row) > 1 for row in rows[at:]) >= _TABULAR * sum(map(any, rows[at:]))
     fit = known is not None, agreeing, width
     return Layout(delimiter, rows[at], at + 1, start, max(map(len, rows)), fit, tabular)
 
@@ -149,19 +147,16 @@ def _find_fault(content: bytes, layout: Layout) -> InputError:
     """Why pandas gave up, which it says only in words: a long row, or else a cell that never ends."""
     stream = io.BytesIO(content)
     stream.seek(layout.start)
-    row = layout.header_row - 1
+    row, text = layout.header_row - 1, io.TextIOWrapper(stream, "utf-8", newline="")
     try:
-        for cells in csv.reader(
-            io.TextIOWrapper(stream, "utf-8", newline=""), delimiter=layout.delimiter, skipinitialspace=True
-        ):
+        for cells in csv.reader(text, delimiter=layout.delimiter, skipinitialspace=True):
             row += 1
             if len(cells) > layout.widest + 1:
                 return _long_row(row, layout)
     except csv.Error:
         row += 1
-    return InputError(
-        f"Row {row} opens a quotation mark that is never closed, or holds too long a cell.", "format", row=row
-    )
+    message = f"Row {row} opens a quotation mark that is never closed, or holds too long a cell."
+    return InputError(message, "format", row=row)
 
 
 def _compact(cells: pd.Series) -> pd.Series:
@@ -202,9 +197,6 @@ def _refuse_long_rows(chunk: pd.DataFrame, layout: Layout) -> None:
 
 
 def _long_row(row: int, layout: Layout) -> InputError:
-    return InputError(
-        f"Row {row} has more cells than the header, which has {len(layout.header)}. "
-        f"Put quotation marks around any value that contains {layout.delimiter!r}.",
-        "format",
-        row=int(row),
-    )
+    advice = f"Put quotation marks around any value that contains {layout.delimiter!r}"
+    message = f"Row {row} has more cells than the header, which has {len(layout.header)}. {advice}."
+    return InputError(message, "format", row=int(row))

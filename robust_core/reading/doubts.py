@@ -11,6 +11,7 @@ from robust_core.reading.headers import fold, header_key, roles_spelt
 from robust_core.reading.outcomes import is_result, score_lines
 from robust_core.reading.questions import ColumnsNeeded
 from robust_core.reading.roles import Positions, list_names
+from robust_core.reading.shapes import LABELLING_ROLES, NAMING_ROLES
 from robust_core.reading.table import Roles, Table, quote
 
 _OUTCOMES = {"winner", "a_won", "b_won"}
@@ -41,6 +42,8 @@ def doubt_header(roles: Roles, data: Comparisons) -> list[str]:
         if (recurs and role not in roles_spelt(name)) or is_outcome or is_number:
             message = f"The column name {quote(name)} looks like a value. Add a header as the first row."
             raise InputError(message, "no_header", column=column.name)
+    if roles.keys() - NAMING_ROLES - LABELLING_ROLES:
+        return []  # a word above numbers is no comparison
     text = f"The row with {list_names(names, 3)} was taken as the header. If it is a comparison, add a header above it."
     return [Note(text, "header_assumed", columns=names)]
 

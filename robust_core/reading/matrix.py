@@ -88,6 +88,8 @@ def read_matrix(table: Table, side: int) -> Comparisons:
         data = _read_shares(names, np.column_stack([shares for _, shares in sorted(cells())]) / whole)
         summary = f"{data.notes[0]}; from a matrix of the chances that"
     notes = [Note(f"{summary} the row beats the column.", "understood"), *note_on_items(names, data.items)]
+    if not data.exact and (data.count == 100).all():
+        notes.append(Note("Each pair adds up to 100. If these are percentages, write them with %.", "percentages"))
     if aside:
         notes.append(Note(f"Left out, as totals or remarks: {list_names(aside, 10)}.", "unused", columns=aside))
     return replace(data, notes=tuple(notes))

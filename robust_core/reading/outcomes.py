@@ -13,7 +13,7 @@ from robust_core.reading.table import Column, quote, to_text
 
 UNKNOWN = -1.0
 _TIE_WITH_REASON = re.compile(r"(tie|tied|draw|drawn)(\s*[(\[:]|_|\s+(-|by|due to)\s)")
-_NOT_PLAYED = re.compile(r"\b(walk[- ]?over|forfeit(ed)?|not played|postponed)\b|\d\W*(ff|w/o|w\.o\.?)\W*$")
+_NOT_PLAYED = re.compile(r"\b(walk[- ]?over|(?<!time )forfeit(ed)?|not played|postponed)\b|\d\W*(ff|w/o|w\.o\.?)\W*$")
 _SCORE_LINE = re.compile(r"(\d{1,3})[-:](\d{1,3})")
 
 

@@ -14,7 +14,7 @@ from robust_core.reading.tally import Skips
 _GOOD, _BAD = "valid ok good approved accepted included keep", "invalid bad rejected excluded spam deleted expired"
 _VERDICTS = dict.fromkeys(_GOOD.split(), 1.0) | dict.fromkeys(_BAD.split(), 0.0)
 _BYE = re.compile(r"(half|full|zero)?(point)?bye(week)?\d*|noopponent|spielfrei|freilos")
-_MOSTLY = 0.9
+_MOSTLY = 0.9  # a file that lists matches from both sides may miss a few
 
 
 def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:

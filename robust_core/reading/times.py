@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from robust_core.comparisons import Mask
 from robust_core.reading.numbers import MISSING
 from robust_core.reading.questions import Question
 from robust_core.reading.table import Column, Labels
@@ -92,12 +91,8 @@ def _read_dates(column: Column, days: Labels, day_first: bool | None) -> Times:
         only_day, only_month = ~np.isnat(by_day) & np.isnat(by_month), np.isnat(by_day) & ~np.isnat(by_month)
         if not (only_day.any() or only_month.any()):
             dotted = days.where(lambda day: day.count(".") >= 2)  # nobody writes month.day.year
-            _ask_for_order(column, (by_day != by_month) & ~np.isnat(by_day) & ~dotted)
+            if (unclear := (by_day != by_month) & ~np.isnat(by_day) & ~dotted).any():
+                cause = f"{column.describe(unclear)} could start with the day or the month"
+                raise Question(cause, "Say which", "date_order", **column.locate(unclear))
         day_first = only_day.sum() >= only_month.sum()
     return np.fmin(by_day if day_first else by_month, parsed(*_FORMS))
-
-
-def _ask_for_order(column: Column, unclear: Mask) -> None:
-    if unclear.any():
-        cause = f"{column.describe(unclear)} could start with the day or the month"
-        raise Question(cause, "Say which", "date_order", **column.locate(unclear))

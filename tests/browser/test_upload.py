@@ -37,8 +37,9 @@ def pick(page, label, *columns):
 
 
 def open_pickers(page):
-    if not page.get_by_role("button", name="Read it this way").is_visible():
-        page.get_by_text("Choose how to read it").click()
+    heading = page.locator("summary", has_text="Choose how to read it")
+    if not heading.evaluate("(summary) => summary.parentElement.open"):
+        heading.click()
 
 
 def test_the_cases_from_the_field(app, page):
@@ -84,7 +85,7 @@ def test_an_optional_picker_left_empty_is_off(app, page):
     upload(page, lines("winner,loser,votes,judge / X,Y,50,u / X,Y,3,v"), "counted")
     shows(page, "53 votes")
     open_pickers(page)
-    picker(page, "Times the row occurred (optional)").get_by_role("combobox").press("Backspace")
+    picker(page, "Times the row occurred").get_by_role("combobox").press("Backspace")
     page.keyboard.press("Escape")
     settle(page)
     press(page, "Read it this way")

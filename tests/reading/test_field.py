@@ -70,6 +70,7 @@ def test_the_library_and_the_command_name_the_faulty_cell(read, command, case):
         "game_id,home,away,home_pts,away_pts / 1,X,Y,2,1 / 1,Y,X,1,2 / 2,X,Y,0,0 / 2,Y,X,0,0 / 3,Y,X,1,1",
         "match,white,black,result / 1,X,Y,1-0 / 1,Y,X,0-1 / 1,X,Y,0-1",
         "date,home,away,winner,valid / 2020,X,Y,X,1 / 2020,X,Y,X,1 / 2020,X,Y,Y,1 / Total,,,,",
+        "white,black,result,termination / X,Y,1-0,Time forfeit / X,Y,1-0,Normal / Y,X,1-0,Time forfeit",
         # Outcomes.
         "winner,loser,draw / X,Y, / Y,X,x / Y,X,x",
         "player1,player2,winner / X,Y,1E+00 / Y,X,2E+00 / X,Y,2.00E+00",
@@ -86,7 +87,7 @@ def test_the_library_and_the_command_name_the_faulty_cell(read, command, case):
         "left,right,winner,label,p / X,Y,left,maths,12 / X,Y,left,art,7 / X,Y,right,art,3",
         "home,away,home_score,away_score,result / X,Y,1,0,FT / X,Y,2,1,AET / X,Y,0,1,FT",
         # Matrices.
-        ",Y,X / X,2, / Y,,1",
+        ",Y,X / X,2, / Y,,1 / Source: / a book / of 1987",
         "Y,name,X / 2,X, / ,Y,1",
         ",X,Notes,Y,Points / X,,new coach,2,6 / Y,1,,,3",
     ],
@@ -165,6 +166,10 @@ def test_ballots_named_by_voters_are_both(read):
 def test_a_matrix_of_shares_is_not_counts(read, text, p):
     data = read(lines(text))
     assert data.exact and data.wins_a.tolist() == pytest.approx([p])
+
+
+def test_whole_numbers_that_add_up_to_100_are_pointed_out(read):
+    assert read(lines(",X,Y / X,,70 / Y,30,")).notes[-1].kind == "percentages"
 
 
 def test_a_cross_table_of_single_games_is_counts(read):
