@@ -87,7 +87,7 @@ def test_the_library_and_the_command_name_the_faulty_cell(read, command, case):
         "left,right,winner,label,p / X,Y,left,maths,12 / X,Y,left,art,7 / X,Y,right,art,3",
         "home,away,home_score,away_score,result / X,Y,1,0,FT / X,Y,2,1,AET / X,Y,0,1,FT",
         # Matrices.
-        ",Y,X / X,2, / Y,,1 / Source: / a book / of 1987",
+        ",Y,X / X,2, / Y,,1 / Source: / a book",
         "Y,name,X / 2,X, / ,Y,1",
         ",X,Notes,Y,Points / X,,new coach,2,6 / Y,1,,,3",
     ],
