@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+import robust_core as rc
 from pages.widgets.address import ranged
 from pages.widgets.lesson import LessonPage
 from robust_core._common.wording import counted
@@ -36,13 +37,15 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
         return
     lp, consensus, true = scene.results["lp"], scene.results["consensus"], np.log(scenario.weights)
     yield text(
-        f"{scene.rates()} Item {scenario.data.items[target]} is truly in place {1 + np.sum(true > true[target])}. "
+        f"{scene.rates()} Item {scenario.data.items[target]} is truly in place {1 + np.sum(true > true[target])}, "
+        f"and the honest votes alone put it in place {rc.rank(scenario.honest, 'hmm').ranks[target]}. "
         f"The LP finds {counted(len(lp.cycles()), 'inconsistent cycle')}, prunes {counted(lp.pruned.sum(), 'pair')} "
         f"and puts it in place {lp.ranks[target]}. Consensus puts it in place {consensus.ranks[target]}."
     )
     columns = [("LP", "lp", lp.scores), ("True", "", true), ("Consensus", "consensus", consensus.scores)]
-    graph = scene.graph(Lit((), [target], "Target"), side=None, pruned=lp.pruned, scores=lp.scores, height=400)
-    drawn = group("drawn", graph, *(text(note, "aside") for note in consensus.method_notes))
+    graph = scene.graph(Lit((), [target], "Target"), side=None, height=400)
+    discounted = f"Consensus discounts {counted(consensus.discounted.voter.nunique(), 'account')}."
+    drawn = group("drawn", graph, text(discounted))
     yield group("beside", panels.places(scenario.data.items, columns, [target]), drawn)
 
 

@@ -44,7 +44,8 @@ def why() -> str:
 
 def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     data = scene.scenario.data
-    scores = [f"{a:.0%}" if data.exact else f"{a:,.0f}–{b:,.0f}" for a, b in zip(data.wins_a, data.wins_b, strict=True)]
+    results = zip(data.wins_a, data.wins_b, strict=True)
+    scores = [f"{a:.0f}–{b:.0f}" if values["L"] <= 100 else f"{a / (a + b):.0%}" for a, b in results]
     yield knobs.sample_size(Controls(values))
     yield text(f"The error is {scene.error('hmm')}: the gaps between the true and the estimated weights, added up.")
     yield scene.graph(edge_labels=scores, corrupted=None, side=None, shading=None, height=340)

@@ -48,16 +48,14 @@ def show_graph(view: GraphView, on_pick: Callable[[list[int]], None] | None = No
         load_library()
 
 
-def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str, address: Address | None = None) -> list[int]:
-    """List cycles, explain the chosen one, and return the pairs to light up."""
-    texts = Choice.of(cycles, "", none).texts
-    choice = Choice.of(cycles, pick_cycle(texts, label, address), none)
-    st.text(choice.sentence)
+def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str, address: Address) -> list[int]:
+    """List cycles, explain the one that the address's `cycle` names, and return the pairs to light up."""
+    return show_choice(Choice.of(cycles, address["cycle"], none), label, address)
+
+
+def show_choice(choice: Choice, label: str, address: Address) -> list[int]:
+    if choice.texts:
+        address.pick("cycle", label, choice.texts)
+    if choice.sentence:
+        st.text(choice.sentence)
     return choice.pairs
-
-
-def pick_cycle(texts: dict[str, str], label: str, address: Address | None) -> str:
-    """The choice is kept in the address's field `cycle`."""
-    if not texts:
-        return ""
-    return address.pick("cycle", label, texts) if address else st.selectbox(label, texts, format_func=texts.__getitem__)

@@ -72,41 +72,22 @@ def truth_of(name: str) -> rc.Ranking:
     return sources.as_truth(name)
 
 
-def sample_size_slider(address: Address, **options: Any) -> float:
-    tip = "∞ reports each pair's exact probability."
-    return address.scale("L", "Comparisons a pair, L", SAMPLE_SIZES, help=tip, **options)
-
-
-def scenario_controls(address: Address, *, real: bool = False) -> None:
-    attack = ATTACKS[address["attack"]]
-    n = address.slider("n", "Items, n", disabled=real)
-    usual = 1 if real else default_density(n)
-    stops = [step / 20 for step in range(2, 20)] if real else [p for p in densities(n) if p != usual]
-    address.scale(
-        "p",
-        "Share of pairs compared, p",
-        [*stops, AUTO],
-        usual,
-        help="The slider starts at the connectivity threshold, ln n / n. Auto is the paper's 2 ln n / n.",
-        disabled=address["graph"] == "complete" and not real,
-    )
-    sample_size_slider(address, disabled=real)
-    address.scale(
-        "alpha",
-        "Weight claimed for the set S, α",
-        ALPHAS,
-        help="The lies say that the attacked set S holds this share of all the weight.",
-        disabled=not attack.uses_alpha,
-    )
+def scenario_controls(address: Address) -> None:
+    """Streamlit's own widgets for a scenario, on a page where no picture follows them."""
+    attack, n = ATTACKS[address["attack"]], address.slider("n", "Items, n")
+    stops = [AUTO, *(p for p in densities(n) if p != default_density(n))]
+    address.scale("p", "Share of pairs compared, p", stops, default_density(n), disabled=address["graph"] == "complete")
+    address.scale("L", "Comparisons a pair, L", SAMPLE_SIZES, disabled=attack.on_votes)
+    address.scale("alpha", "Weight claimed for the set S, α", ALPHAS, disabled=not attack.uses_alpha)
     address.slider("gamma", "Corruption rate, γ", 0.005, help=attack.summary, disabled=address["attack"] == "whole_cut")
     address.pick("attack", "Attack", labels(ATTACKS), help=attack.summary)
     graph, seed = st.columns([3, 2])
     with graph:
-        address.pick("graph", "Graph", labels(GRAPHS), disabled=real)
+        address.pick("graph", "Graph", labels(GRAPHS))
     with seed:
         address.widget(st.number_input, "seed", "Seed", *SCENARIO_FIELDS["seed"].options)
 
 
-def weight_controls(address: Address, *, real: bool = False) -> None:
-    if address.pick("weights", "True weights", labels(WEIGHTS), disabled=real) == "skewed":
-        address.scale("skew", "Best over worst weight, b", [1, 2, 5, 10, 20, 50, 100, 1000, 10_000])
+def weight_controls(address: Address) -> None:
+    if address.pick("weights", "True weights", labels(WEIGHTS)) == "skewed":
+        address.scale("skew", "Best over worst weight, b", presets.SKEWS)

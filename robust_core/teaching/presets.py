@@ -16,6 +16,7 @@ PLAYGROUND: dict[str, Any] = SIMULATION | {"p": AUTO, "target": "", "data": SIMU
 
 MIN_ITEMS, MAX_ITEMS, MAX_SEED = 5, 500, 10**9
 ITEM_COUNTS = (*range(MIN_ITEMS, 30), *range(30, 100, 5), *range(100, 200, 10), *range(200, MAX_ITEMS + 1, 25))
+SKEWS = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
 FACTORS = (0.05, 0.1, 0.2, 0.5, 0.8, 1, 1.25, 2, 5, 10, 20)
 SAMPLE_SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, SIMULATION["L"], 5000, 10_000, 100_000, math.inf)
 ALPHAS = (0.001, 0.005, 0.01, 0.02, *(step / 20 for step in range(1, 20)), 0.98, 0.99, 0.999)
@@ -39,8 +40,8 @@ class Preset(NamedTuple):
 PRESETS = {
     "paper": Preset(
         "The paper's experiment",
-        "A tenth of the pairs lie. Methods that trust every pair (ASR, HMM) believe them; the paper's linear program "
-        "(LP) finds them through inconsistent cycles.",
+        "About a tenth of the pairs lie. Methods that trust every pair (ASR, HMM) believe them; the paper's "
+        "linear program (LP) finds them through inconsistent cycles.",
         {},
     ),
     "small": Preset(

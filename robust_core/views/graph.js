@@ -3,6 +3,16 @@ function add(into, tag, className = "", text = "") {
   return into ? into.appendChild(element) : element;
 }
 
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const between = (from, to, share) => ({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) });
+
+function distanceTo(spot, from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const along = ((spot.x - from.x) * dx + (spot.y - from.y) * dy) / (dx * dx + dy * dy);
+  const nearest = between(from, to, Math.min(Math.max(along, 0), 1));
+  return Math.hypot(nearest.x - spot.x, nearest.y - spot.y);
+}
+
 // Draws the payload of graph_view.py with vis-network. Updates touch only what changed, so pan and zoom stay.
 function mountGraph(parent, onPick) {
   const MARKED_REACH = 5, PLAIN_REACH = 4, FINGER = 2.5, DRAG = 5; // in pixels; a finger reaches further by that factor
@@ -62,9 +72,7 @@ function mountGraph(parent, onPick) {
     if (item !== undefined) return [item];
     const { a, b, kind } = view.edges, at = (end) => network.canvasToDOM(network.getPosition(end));
     const hits = a.flatMap((_, i) => {
-      const [from, to] = [at(a[i]), at(b[i])], [dx, dy] = [to.x - from.x, to.y - from.y];
-      const along = Math.min(Math.max(((spot.x - from.x) * dx + (spot.y - from.y) * dy) / (dx * dx + dy * dy), 0), 1);
-      const distance = Math.hypot(from.x + along * dx - spot.x, from.y + along * dy - spot.y), { plain } = view.kinds[kind[i]];
+      const distance = distanceTo(spot, at(a[i]), at(b[i])), { plain } = view.kinds[kind[i]];
       return distance <= reach * (plain ? PLAIN_REACH : MARKED_REACH) ? [{ plain, distance, items: [a[i], b[i]] }] : [];
     });
     return hits.sort((one, other) => one.plain - other.plain || one.distance - other.distance)[0]?.items ?? [];
@@ -117,41 +125,37 @@ function mountGraph(parent, onPick) {
     });
   }
 
-  // Text is drawn here: it is faster than the library's labels, and can sit off a line's crowded midpoint.
+  // Text is drawn here: it is faster than the library's labels, and can keep clear of other text and lines.
   network.on("afterDrawing", (pen) => {
     if (!view) return;
-    const write = (text, x, y, size, colour, outline) => {
-      pen.font = `${size}px ${font}`;
-      pen.fillStyle = colour;
-      if (outline) pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
-    };
-    const { id, name, inSide } = view.nodes;
-    const scale = network.getScale();
+    const { id, name, inSide } = view.nodes, { a, b, label } = view.edges;
+    const scale = network.getScale(), at = (item) => network.getPosition(item), taken = [];
+    const box = (text, { x, y }, size) => ((pen.font = `${size}px ${font}`), { text, x, y, size, half: pen.measureText(text).width / 2 });
+    const isFree = ({ x, y, size, half }) => taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > size);
+    const write = (spot) => (taken.push(spot), pen.strokeText(spot.text, spot.x, spot.y), pen.fillText(spot.text, spot.x, spot.y));
     pen.save();
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", strokeStyle: paper, lineWidth: 5, lineJoin: "round" });
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: ink, strokeStyle: paper, lineWidth: 7 / scale, lineJoin: "round" });
     pen.setLineDash([]);
-    const taken = view.edges.label ? id.map((item) => ({ ...network.getPosition(item), half: radius })) : [];
-    view.edges.label?.forEach((text, i) => {
-      const [from, to] = [network.getPosition(view.edges.a[i]), network.getPosition(view.edges.b[i])];
-      // Take the first spot along the line that no earlier label has.
-      const size = (canvas.clientWidth < 480 ? 12 : 15) / scale, half = 0.3 * size * text.length;
-      const spots = [0.42, 0.58, 0.3, 0.7, 0.5, 0.22, 0.78].map((t) => ({ x: from.x + t * (to.x - from.x), y: from.y + t * (to.y - from.y), half }));
-      const isFree = ({ x, y }) => taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 1.1 * size);
-      const spot = spots.find(isFree) ?? spots[0];
-      if (text) taken.push(spot);
-      write(text, spot.x, spot.y, size, ink, true);
+    // A number beside a crossing could belong to either line, so each goes where its own line is most alone.
+    label?.forEach((text, i) => {
+      if (!text) return;
+      const [from, to] = [at(a[i]), at(b[i])], size = (canvas.clientWidth < 480 ? 12 : 15) / scale;
+      const spots = [...Array(25).keys()].map((step) => box(text, between(from, to, 0.2 + step / 40), size));
+      for (const spot of spots) spot.room = Math.min(999, ...a.map((_, j) => (j === i ? 999 : distanceTo(spot, at(a[j]), at(b[j])))));
+      spots.sort((one, other) => other.room - one.room);
+      write(spots.find(isFree) ?? spots[0]);
     });
     pen.lineWidth = 3 / scale;
-    id.forEach((item, i) => {
-      const { x, y } = network.getPosition(item);
-      if (namesFit()) return write(name[i], x, y + 1, 1.1 * radius, inSide[i] ? "#000" : ink, false);
-      const singledOut = view.litItems.length <= 8 && view.litItems.includes(item);
-      if (radius * scale < (shortNames ? 9 : 11) && !singledOut) return; // they appear on zooming in
-      const text = name[i].length > 22 ? name[i].slice(0, 21) + "…" : name[i];
-      const size = (singledOut || radius * scale > 14 ? 13 : 10) / scale;
-      write(text, x, y + sizeOf(i) + 0.8 * size, size, ink, true);
-    });
+    const singledOut = (i) => view.litItems.length <= 8 && view.litItems.includes(id[i]);
+    for (const i of [...id.keys()].sort((one, other) => singledOut(other) - singledOut(one))) {
+      const { x, y } = at(id[i]), size = (singledOut(i) || radius * scale > 14 ? 13 : 10) / scale;
+      if (namesFit()) {
+        Object.assign(pen, { font: `${1.1 * radius}px ${font}`, fillStyle: inSide[i] ? "#000" : ink }).fillText(name[i], x, y + 1);
+      } else if (radius * scale >= 8 || singledOut(i)) { // the rest appear on zooming in
+        const spot = box(shortened(name[i], 22), { x, y: y + sizeOf(i) + 0.8 * size }, size);
+        if (isFree(spot)) write(spot);
+      }
+    }
     pen.restore();
   });
 
@@ -249,5 +253,5 @@ function mountGraph(parent, onPick) {
   }
 
   root.network = network;
-  return { update, destroy: () => (network.destroy(), root.remove()) };
+  return { update };
 }

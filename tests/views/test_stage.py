@@ -171,7 +171,7 @@ def test_each_preset_is_recognised_and_shows_what_it_says():
     assert not rc.rank(rc.simulate(L=3).data, "lp").pruned.any()
     puppets = Playground().scene(PRESETS["puppets"].settings, True)
     places = {name: result.ranks[puppets.scenario.target] for name, result in puppets.results.items()}
-    assert places["lp"] == 1 and not puppets.results["lp"].cycles()
+    assert places["lp"] == 1 and places["consensus"] > 8 and not puppets.results["lp"].cycles()
 
 
 def test_a_visit_does_not_keep_the_draws_that_it_has_left_behind():

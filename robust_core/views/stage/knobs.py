@@ -80,7 +80,7 @@ def pickers(values: Values, attacks: Mapping[str, Attack], sources: Mapping[str,
     attack, real = attacks[values["attack"]], values["data"] != SIMULATED
     controls = Controls({**values, "target": values["target"] if values["target"] in items else ""})
     targets = {"": "The attack's own choice"} | {item: item for item in items}
-    skews = 1, 2, 5, 10, 20, 50, 100, 1000, 10_000
+    skewed = not real and values["weights"] == "skewed"
     return group(
         "pickers",
         controls.select("attack", "Attack", labels(attacks), help=attack.summary),
@@ -94,7 +94,7 @@ def pickers(values: Values, attacks: Mapping[str, Attack], sources: Mapping[str,
             "Advanced",
             controls.select("data", "Honest data", sources),
             controls.select("weights", "True weights", labels(WEIGHTS), disabled=real),
-            controls.slider("skew", "Best over worst weight, b", skews, disabled=real or values["weights"] != "skewed"),
+            controls.slider("skew", "Best over worst weight, b", presets.SKEWS, disabled=not skewed),
             *_lp_controls(controls),
         ),
     )

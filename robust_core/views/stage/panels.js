@@ -99,13 +99,13 @@ const PANELS = {
       const y = (place) => top + pitch * (place + 0.5);
       const link = (c, i) => `M${x(c - 1) + room / 2} ${y(columns[c - 1].at[i])}L${x(c) - room / 2} ${y(columns[c].at[i])}`;
       const marked = items.flatMap((item, i) => (lit.includes(item) ? [i] : []));
-      const step = count > 12 ? 5 * Math.ceil(count / 75) : 1;
+      const step = count > 12 ? [5, 10, 50, 100, 1000, 10000].find((step) => count / step <= 15) : 1;
       for (let place = 0; place <= count; place += step) {
         if (place || step > 1) addShape(svg, "text", { x: 18, y: y(Math.max(place - 1, 0)), "text-anchor": "end", class: "rr-faint" }, place || 1);
       }
       columns.forEach(({ label, colour, at }, c) => {
         const anchor = c && c === columns.length - 1 && label.length > 6 ? { x: width, "text-anchor": "end" } : { x: x(c) };
-        addShape(svg, "text", { ...anchor, y: 12, class: "rr-heading" }, label.length > 12 ? `${label.slice(0, 11)}…` : label);
+        addShape(svg, "text", { ...anchor, y: 12, class: "rr-heading" }, shortened(label, 12));
         if (c) {
           addShape(svg, "path", { d: marked.map((i) => link(c, i)).join(""), class: "rr-lit" });
           const pen = { stroke: colour || columns[c - 1].colour, "stroke-width": Math.min(1.4, pitch / 4) };
@@ -113,7 +113,7 @@ const PANELS = {
         }
         for (const i of pitch >= leastPitch ? items.keys() : marked.length <= 8 ? marked : []) {
           if (marked.includes(i)) addShape(svg, "path", { d: `M${x(c) - room / 2} ${y(at[i])}h${room}`, class: "rr-lit", style: "stroke-width:12" });
-          const name = addShape(svg, "text", { x: x(c), y: y(at[i]), class: "rr-item" }, names[i].length > 12 ? `${names[i].slice(0, 11)}…` : names[i]);
+          const name = addShape(svg, "text", { x: x(c), y: y(at[i]), class: "rr-item" }, shortened(names[i], 12));
           if (long) addShape(name, "title", {}, names[i]);
           name.onclick = () => stage.settle({ focus: `${items[i]}`, cycle: "" });
         }

@@ -103,6 +103,7 @@ def places(names: Sequence[str], columns: Sequence[tuple[str, str, Floats]], lit
 def glossary(bench: Bench) -> Part:
     lines = [
         "An item of weight u beats one of weight v with the chance u / (u + v). Larger items have higher estimates.",
+        "γ is how much the adversary may corrupt. A cut attack claims that a set S holds the share α of all weight.",
         "A method prunes a pair when it leaves it out as a lie.",
         *(f"{method.label}: {method.summary}" for method in bench.methods.values()),
         "Error: the summed distance between the estimated and the true weights, from 0 to 2.",

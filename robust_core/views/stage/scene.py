@@ -52,6 +52,8 @@ class Scene:
         test = {name: value for name, value in self.draw.lp_options if name not in ("threshold", "budget")}
         search = keep("cycles", self.draw, lambda: cycle_search(Sample.of(scenario.data), **test))
         drawing = {"height": 480, "shading": partial(evidence.inconsistent_shares, search)} | lit.drawing() | drawing
+        if scenario.is_false is not None and self.result and not self.result.pruned.any():
+            drawing["pruned"] = None  # false votes can be discounted with no pair pruned, so none counts as missed
         view = graph_view.graph(self.result or scenario, scenario, hide_truth=not self.truth, places=places, **drawing)
         return parts.graph(view, picks=picks)
 
