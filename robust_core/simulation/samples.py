@@ -1,6 +1,7 @@
 """Made-up files of votes, for trying the audit without data of one's own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,8 +62,8 @@ def rigged_arena() -> pd.DataFrame:
     burst = simulate(**log, attack="burst", target=np.argsort(puppets.weights)[4] + 1, false_votes=160)
     names, rng = np.empty_like(BOTS), np.random.default_rng(2025)
     names[np.argsort(-puppets.weights)] = rng.permutation(BOTS)
-    extra = _as_votes(burst.data, names)[burst.is_false]
-    votes = pd.concat([_as_votes(puppets.data, names), extra.assign(voter=-extra.voter)], ignore_index=True)
+    first, second = (as_votes(replace(each.data, items=tuple(names.tolist()))) for each in (puppets, burst))
+    votes = pd.concat([first, second.assign(voter="late " + second.voter)[burst.is_false]], ignore_index=True)
 
     account, distinct = pd.factorize(votes.voter)
     votes["voter"] = [f"user {number}" for number in 1000 + rng.permutation(len(distinct))[account]]
@@ -74,13 +75,15 @@ def rigged_arena() -> pd.DataFrame:
     return votes.sort_values("time", kind="stable", ignore_index=True)
 
 
-def _as_votes(data: Comparisons, names: np.ndarray) -> pd.DataFrame:
+def as_votes(data: Comparisons) -> pd.DataFrame:
+    """A log of single votes by named voters, in the columns that arenas publish."""
     rows = data.rows
-    turn = rows.require("side") < 0
-    a, b = names[data.a[rows.pair]], names[data.b[rows.pair]]
+    turn = np.zeros(len(rows), bool) if rows.side is None else rows.side < 0
+    a, b = data.names[data.a[rows.pair]], data.names[data.b[rows.pair]]
     winner = np.array(["model_b", "tie", "model_a"])[(2 * np.where(turn, rows.wins_b, rows.wins_a)).astype(int)]
     columns = {"model_a": np.where(turn, b, a), "model_b": np.where(turn, a, b), "winner": winner}
-    return pd.DataFrame({"time": rows.time, "voter": rows.voter, **columns})
+    time = {} if rows.time is None else {"time": rows.time}
+    return pd.DataFrame({**time, "voter": np.array(rows.voters)[rows.require("voter")], **columns})
 
 
 SAMPLES = {

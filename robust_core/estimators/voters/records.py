@@ -121,8 +121,8 @@ class Log:
         slope, information = habits[1:] - records.sharpness
         doubt = 1 / (information + SKILL**-2)
         skill = np.maximum(1 + slope * doubt, 0)
-        tied = habits[0] - ties + TIE_HABIT * self.tie_rate
-        untied = self.votes[records.voter] - records.size + TIE_HABIT - tied
+        tied = (habits[0] - ties).clip(0) + TIE_HABIT * self.tie_rate
+        untied = (self.votes[records.voter] - habits[0] - wins - losses).clip(0) + TIE_HABIT * (1 - self.tie_rate)
         return (
             Counts(
                 wins, losses, skill * records.gap, taste**2 + (doubt + (SKILL_VARIES * skill) ** 2) * records.gap**2
