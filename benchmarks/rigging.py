@@ -37,6 +37,7 @@ ATTACKS = {
     "28 of 5, against": _few("detractors", 5),
     "28 of 5, against, cover": _few("detractors", 5, cover=4),
     "Omnipresent, a tenth of the votes": {"attack": "omnipresent"},
+    "Omnipresent, as much cover": {"attack": "omnipresent", "cover": 1},
     "Bait, 48 of 10": {"attack": "bait", "false_votes": 480},
     "Bait, 480 of 1": {"attack": "bait", "false_votes": 480, "accounts": 480},
     "Flood, 200 of 10": {"attack": "puppets", "false_votes": 2000},
@@ -161,8 +162,8 @@ def _honest_rows() -> Iterator[list[object]]:
 
 def _real_rows() -> Iterator[list[object]]:
     for name in "llmfao", "tone_mapping", "dublin_north", "meath":
-        plain, result = (rc.rank(fetch(name), method) for method in ("hmm", "consensus"))
-        yield [name, len(result.discounted), int((result.table["rank"] - plain.table["rank"]).abs().max())]
+        weighing = rc.rank(fetch(name)).fit.weighing
+        yield [name, *((0, 0) if weighing is None else (len(weighing.discounted), weighing.limited.voter.nunique()))]
 
 
 def _speed_rows() -> Iterator[list[str]]:
@@ -190,5 +191,5 @@ def main() -> None:
     table(["Shift left, by false votes an account", "Cover", *map(str, sizes)], _curve_rows(sizes))
     table(["Log", "Attack", moved[0], "crowd-kit", moved[1]], _peer_rows())
     table(["Honest log", "Anyone discounted", "Anyone flagged by the audit", "Error, `hmm`", moved[1]], _honest_rows())
-    table(["Untouched data", "Accounts discounted", "Most places from `hmm`"], _real_rows())
+    table(["Untouched data", "Accounts discounted", "Accounts given less say"], _real_rows())
     table(["From a DataFrame; peer", "`consensus`, with intervals", "Peer", "Faster"], _speed_rows())

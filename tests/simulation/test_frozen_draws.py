@@ -38,7 +38,7 @@ ATTACKED_VOTES = {
     "rewire": "c1317bccca1e",
     "stuffing": "8cdb3cecee76",
 }
-SAMPLE_FILES = {"rigged": "8c1c164e01d9", "honest": "ebf0b60cab64", "thin": "b116ca3e5c95"}
+SAMPLE_FILES = {"rigged": "8c1c164e01d9", "honest": "ebf0b60cab64", "thin": "b116ca3e5c95", "arena": "c14511046c48"}
 
 
 def fingerprint(scenario):

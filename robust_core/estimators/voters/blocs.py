@@ -11,13 +11,15 @@ from robust_core._common.wording import listed
 from robust_core.comparisons import Floats, Ints, Mask, sum_by
 from robust_core.estimators.voters.partisans import Trial
 from robust_core.estimators.voters.records import KINDS, Log, Records
-from robust_core.estimators.voters.say import CROWD, Repeats
+from robust_core.estimators.voters.say import CROWD
 from robust_core.estimators.voters.suspects import Screen, agendas
 
 FALSE_ALARMS = 0.03  # the most of honest logs in which anyone may be condemned
 SOUGHT = 0.1  # the share of honest logs in which one account seeks out one item, far beyond chance
 SURE = 0.9  # the chance of being a partisan that condemns an account
 FEW_ITEMS = 4  # among so few, a camp of honest opinion looks like a bloc, so a bloc must be smaller
+LEAST_LOYALTY = 0.4  # the share of a bloc's votes that go its way; fewer is a misfit of the model, and no campaign
+LEAST_DISSENT = 0.1  # and its lead over the other accounts' share: to agree with the crowd is no offence
 LEAST_OTHERS = 3  # accounts on the side that a bloc must differ from
 
 
@@ -58,12 +60,12 @@ class Found(NamedTuple):
         return Bloc(_favourite(log, voter, rivals), "rivals", *facts, tuple(data.names[rivals]))
 
 
-def find_blocs(log: Log, repeats: Repeats) -> Iterator[Found]:
+def find_blocs(log: Log) -> Iterator[Found]:
     """A bloc's accounts play no part in later trials, so that they hide nobody and frame nobody."""
     n, believed = log.data.n_items, (log.votes > 0).astype(float)
-    if not len(repeats.size) or believed.sum() < CROWD:
+    if not len(log.repeats.size) or believed.sum() < CROWD:
         return
-    screen, kinds = Screen(log, repeats), 2 + log.data.rows.ties.any()
+    screen, kinds = Screen(log), 2 + log.data.rows.ties.any()
 
     def judge(side: Mask, kind: int, log_sides: float) -> Found | None:
         progress.report("Weighing the voters")
@@ -113,6 +115,9 @@ def _try(
         return _try(log, side, records.take(repeated), kind, believed, taste, needed)
     members, evidence = (verdict.chance > SURE) & repeated, verdict.evidence - trial.divisiveness()
     if evidence < needed or not 0 < members.sum() <= len(members) - LEAST_OTHERS:
+        return None
+    theirs, rest = (records.counts[verdict.kind] @ whose / (records.size @ whose) for whose in (members, ~members))
+    if theirs < max(LEAST_LOYALTY, rest + LEAST_DISSENT):
         return None
     return Found(side, verdict.kind, evidence, records, verdict.chance).take(members)
 

@@ -11,6 +11,7 @@ from robust_core.comparisons import Comparisons, Floats, Ints, Mask, number_dist
 from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.algebra.likelihood import maximum_likelihood, softplus
 from robust_core.estimators.voters.counts import Counts, log_sequence, shape
+from robust_core.estimators.voters.say import Repeats
 
 KINDS = "for", "against", "ties"  # the order of a record's counts
 SKILL = 0.75  # spread of how sharply accounts see gaps, about 1: from guessing to twice the crowd's, and more
@@ -20,7 +21,8 @@ RARELY = 0.1  # the shape of its beta distribution: most never lapse, and a few 
 TIE_HABIT = 4  # the log's rate of ties counts as this many of an account's own votes
 TIE_TASTE = 0.5  # spread, in log-odds, of an account's rate of ties from one item to another
 TIE_DOUBT = 1.5  # the most, in log-odds, that an account's own rate of ties is in doubt
-FOCUS = 1.0  # spread, in log-odds, of how often honest accounts meet an item; wide, since items come and go
+LEAST_CLUMPING = 0.25  # spread, in log-odds, of how often honest accounts meet an item
+MOST_COVER = 0.7  # the share of a partisan's votes on its item that may be honest ones
 
 
 class Records(NamedTuple):
@@ -44,6 +46,7 @@ class Log:
     """The votes, and the crowd's view of them when each row has this much say."""
 
     data: Comparisons
+    repeats: Repeats
     say: Floats
 
     @cached_property
@@ -97,6 +100,23 @@ class Log:
     def tie_rate(self) -> float:
         return float((self.say @ self.data.rows.ties + 0.5) / (self.say @ self.data.rows.count + 1))
 
+    @cached_property
+    def share(self) -> Floats:
+        """For each item, the share of the votes that are on it."""
+        met = self.graph.total(self.data.rows.total(self.say * self.data.rows.count, self.data.n_pairs))
+        return 2 * met / met.sum()
+
+    @cached_property
+    def _clumping(self) -> float:
+        """The variance, for the median item, of the log-odds with which accounts meet it.
+
+        It is wide where items come and go, or are handed out in batches.
+        """
+        repeats, share = self.repeats, self.share
+        twice = sum_by(repeats.item, repeats.size * (repeats.size - 1) / self.votes[repeats.voter], len(share))
+        excess = (twice / ((self.votes - 1).clip(0).sum() * share**2 + 1e-12) - 1) / (1.001 - share) ** 2
+        return max(LEAST_CLUMPING**2, float(np.log1p(np.median(excess).clip(0))))
+
     def by_account(self, values: Floats) -> Floats:
         return sum_by(self.voter, values, len(self.data.rows.voters))
 
@@ -144,7 +164,7 @@ class Log:
         share, rest = np.clip(share, 1e-9, 1 - 1e-9), (votes - size).clip(0)
         orders = gammaln(votes + 1) - gammaln(size + 1) - gammaln(rest + 1)
         ever = -np.expm1(votes * np.log1p(-share))
-        honest = orders + log_sequence(*shape(share / (1 - share), FOCUS**2), size, rest) - np.log(ever)
+        honest = orders + log_sequence(*shape(share / (1 - share), self._clumping), size, rest) - np.log(ever)
         return softplus(-np.log(votes.clip(1)) - honest) - np.log(2)
 
     def ordinary(self, records: Records, share: Floats | float) -> Floats:
@@ -160,6 +180,7 @@ class Log:
         """
         rates, size = np.array([(1 - self.tie_rate) / 2, (1 - self.tie_rate) / 2, self.tie_rate]), records.size
         loyal = records.counts[kind, np.arange(len(size))]
+        ordinary = np.minimum(ordinary, MOST_COVER * size)
         others, stray = size - loyal, ordinary * (1 - usual)
         odds = 1 / np.clip((LAPSES * (size - ordinary) + stray) / size, 1e-6, 1 - 1e-6) - 1
         counts = Counts(loyal, others, np.log(odds), (1 + 1 / odds) / (RARELY + 2 * stray))

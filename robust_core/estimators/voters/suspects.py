@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
 from robust_core.estimators.voters.records import KINDS, Log, Records, usual_chances
-from robust_core.estimators.voters.say import MOST_SAY, TASTE, Repeats
+from robust_core.estimators.voters.say import MOST_SAY, TASTE
 
 NEARLY_ALL = 0.7  # a record less one-sided than this is no sign of a partisan
 SHARES = 0.003, 0.03, 0.3  # of partisans
@@ -21,11 +21,11 @@ MOST_MEMBERS = 200
 class Screen:
     """Weighs every item's repeated votes at once, at the crowd's scores and with focus counted as evidence."""
 
-    def __init__(self, log: Log, repeats: Repeats) -> None:
-        records, n = log.records(*repeats[:4]), log.data.n_items
+    def __init__(self, log: Log) -> None:
+        repeats, n = log.repeats, log.data.n_items
+        records = log.records(*repeats[:4])
         self.taste = _taste(log, records, repeats.item)
-        met = log.graph.total(log.data.rows.total(log.say * log.data.rows.count, log.data.n_pairs))
-        share, size = (2 * met / met.sum())[repeats.item], repeats.size
+        share, size = log.share[repeats.item], repeats.size
         ordinary = log.ordinary(records, share)
         usual = usual_chances(expit(records.gap), np.full(len(size), log.tie_rate))
         self._trend = _trend(records, usual, 1 - ordinary / size, repeats.item, n)
@@ -85,7 +85,7 @@ def _taste(log: Log, records: Records, item: Ints) -> float:
     seen, unit = (sum_by(item, weight * values) for values in (agreement, size * (size - 1) * (p * q) ** 2))
     # An attack on one item shows on its opponents too, so it takes several items to raise the spread.
     variances = np.append(seen[unit > 0] / unit[unit > 0], np.zeros(3))
-    seen = np.clip(np.median(variances), 0, 2)
+    seen = np.clip(np.median(variances), 0, 3.5)
     return float(max(TASTE, np.sqrt(seen / (1 - seen / 4))))  # chances are bounded, and log-odds are not
 
 
@@ -94,7 +94,7 @@ def agendas(log: Log, taste: float) -> Iterator[Mask]:
     data, graph = log.data, log.graph
     busy = log.votes >= BUSY
     row = np.flatnonzero(busy[log.voter])
-    if data.n_items < 4 or not len(row):
+    if data.n_pairs < 4 or not len(row):
         return
     voter, pair = log.voter[row], data.rows.pair[row]
     surprise = log.surprise[row] * log.say[row]

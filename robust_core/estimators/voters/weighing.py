@@ -40,10 +40,10 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
         return None
 
     repeats, believed = Repeats.of(data), np.ones(len(trusted))
-    log = Log(data, repeats.say(data, repeats.allowed(data, believed > 0)))
+    log = Log(data, repeats, repeats.say(data, repeats.allowed(data, believed > 0)))
     blocs: list[Bloc] = []
     condemned = []
-    for found in find_blocs(log, repeats):
+    for found in find_blocs(log):
         order = np.argsort(-found.chance.round(6), kind="stable")
         found = found.take(order[~trusted[found.records.voter[order]]])
         if len(voter := found.records.voter):
