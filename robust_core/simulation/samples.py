@@ -63,7 +63,7 @@ def rigged_arena() -> pd.DataFrame:
     names, rng = np.empty_like(BOTS), np.random.default_rng(2025)
     names[np.argsort(-puppets.weights)] = rng.permutation(BOTS)
     first, second = (as_votes(replace(each.data, items=tuple(names.tolist()))) for each in (puppets, burst))
-    votes = pd.concat([first, second.assign(voter="late " + second.voter)[burst.is_false]], ignore_index=True)
+    votes = pd.concat([first, second.assign(voter="late " + second.voter).iloc[log["votes"] :]], ignore_index=True)
 
     account, distinct = pd.factorize(votes.voter)
     votes["voter"] = [f"user {number}" for number in 1000 + rng.permutation(len(distinct))[account]]

@@ -9,6 +9,7 @@ from scipy.special import betaln
 from robust_core._common import progress
 from robust_core._common.wording import listed
 from robust_core.comparisons import Floats, Ints, Mask, sum_by
+from robust_core.estimators.voters.model import Model
 from robust_core.estimators.voters.partisans import Trial
 from robust_core.estimators.voters.records import KINDS, Log, Records
 from robust_core.estimators.voters.say import CROWD
@@ -65,19 +66,20 @@ def find_blocs(log: Log) -> Iterator[Found]:
     n, believed = log.data.n_items, (log.votes > 0).astype(float)
     if not len(log.repeats.size) or believed.sum() < CROWD:
         return
-    screen, kinds = Screen(log), 2 + log.data.rows.ties.any()
+    model = Model(log)
+    screen, kinds = Screen(model), 2 + log.data.rows.ties.any()
 
     def judge(side: Mask, kind: int, log_sides: float) -> Found | None:
         progress.report("Weighing the voters")
         records = log.records_on(side)
         needed = np.log(kinds / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
-        found = _try(log, side, records.take(believed[records.voter] > 0), kind, believed, screen.taste, needed)
+        found = _try(model, side, records.take(believed[records.voter] > 0), kind, believed, needed)
         if found is None or _on_one_item(log, found):
             return None
         believed[found.records.voter] = 0
         return found
 
-    for side in agendas(log, screen.taste):
+    for side in agendas(model):
         if found := judge(side, KINDS.index("against"), -betaln(side.sum() + 1, n - side.sum() + 1)):
             yield found
     sides = np.where(screen.sought, min(n, SOUGHT * screen.sought.sum() ** 2), n)
@@ -91,12 +93,10 @@ def find_blocs(log: Log) -> Iterator[Found]:
         tried[item, kind] = True
 
 
-def _try(
-    log: Log, side: Mask, records: Records, kind: int, believed: Floats, taste: float, needed: float
-) -> Found | None:
+def _try(model: Model, side: Mask, records: Records, kind: int, believed: Floats, needed: float) -> Found | None:
     if len(records.voter) <= LEAST_OTHERS:
         return None
-    trial = Trial(log, records, believed @ log.votes, taste)
+    log, trial = model.log, Trial(model, records, float(believed @ model.log.votes))
     verdict = trial.verdict(kind, needed)
     if verdict.evidence < needed:
         return None
@@ -112,7 +112,7 @@ def _try(
     repeated = records.size > 1
     if not repeated.all() and verdict.chance @ np.where(repeated, records.size, -records.size) <= 0:
         # One vote is no pattern. A wave of them is for the audit to report, and no measure for the other accounts.
-        return _try(log, side, records.take(repeated), kind, believed, taste, needed)
+        return _try(model, side, records.take(repeated), kind, believed, needed)
     members, evidence = (verdict.chance > SURE) & repeated, verdict.evidence - trial.divisiveness()
     if evidence < needed or not 0 < members.sum() <= len(members) - LEAST_OTHERS:
         return None

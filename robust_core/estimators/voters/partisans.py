@@ -7,7 +7,8 @@ import numpy as np
 from robust_core.comparisons import Floats
 from robust_core.estimators.algebra.likelihood import softplus
 from robust_core.estimators.voters.counts import MAX_STEPS, SETTLED
-from robust_core.estimators.voters.records import Log, Records, usual_chances
+from robust_core.estimators.voters.model import Model, usual_chances
+from robust_core.estimators.voters.records import Records
 
 SUREST = 0.95  # no account is surer than this to be a partisan before its votes are seen
 # How much wider than usual honest tastes for an item may be, in log-odds, and how rarely. The last is two camps.
@@ -26,13 +27,13 @@ class Verdict(NamedTuple):
 
 
 class Trial:
-    def __init__(self, log: Log, records: Records, total: float, taste: float) -> None:
+    def __init__(self, model: Model, records: Records, total: float) -> None:
         """`total` is the number of all votes, on this side or not."""
-        self._log, self._records, self._taste, self._total = log, records, taste, total
-        self._wins, self._ties = log.honest(records, taste)
+        self._model, self._records, self._total = model, records, total
+        self._wins, self._ties = model.honest(records)
         self._best_wins, self._best_ties = self._wins.best(), self._ties.best()
-        focus = log.focus(records, records.size.sum() / total).clip(max=MOST_FOCUS)
-        self._traits = np.array([focus, np.log(records.size), np.log(log.votes[records.voter])])
+        focus = model.focus(records, records.size.sum() / total).clip(max=MOST_FOCUS)
+        self._traits = np.array([focus, np.log(records.size), np.log(model.log.votes[records.voter])])
 
     def verdict(self, kind: int, needed: float) -> Verdict:
         """By EM on the side's score, its rate of ties and what makes an account suspect.
@@ -40,9 +41,9 @@ class Trial:
         How often an account met the side decides whom to suspect, but only how it voted is evidence.
         It gives up once the `needed` evidence is out of reach.
         """
-        log, records, size = self._log, self._records, self._records.size
-        votes, plain = log.votes[records.voter], log.partisan(records, kind)
-        extra = size - log.ordinary(records, size.sum() / self._total)
+        model, records, size = self._model, self._records, self._records.size
+        votes, plain = model.log.votes[records.voter], model.if_partisan(records, kind)
+        extra = size - model.ordinary(records, size.sum() / self._total)
         suspect = chance = ((records.counts[kind] > 0.9 * extra) & (extra > 0)) * _chance(self._traits[0] - 1)
         usual = self._traits @ (chance * size) / (chance @ size + 1e-9)
         traits = np.vstack([np.ones(len(chance)), self._traits - usual[:, None]])
@@ -50,9 +51,9 @@ class Trial:
         for steps_left in range(MAX_STEPS, 0, -1):
             score, tying = self._wins.improve(score, 1 - chance), self._ties.improve(tying, 1 - chance)
             honest = self._wins.log_chance(score) + self._ties.log_chance(tying)
-            ordinary = log.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
+            ordinary = model.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
             its_way = usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind]
-            hidden = log.partisan(records, kind, ordinary, its_way)
+            hidden = model.if_partisan(records, kind, ordinary, its_way)
             hides = hidden - plain + np.log(hiding / (1 - hiding))
             ratio = plain + np.log1p(-hiding) + softplus(hides) - honest
 
@@ -76,8 +77,7 @@ class Trial:
     def divisiveness(self) -> float:
         """How much of the evidence is explained as well by stronger tastes, both ways, for this side."""
         fits = (
-            self._log.honest(self._records, self._taste + wider)[0].best() + np.log(rarity)
-            for wider, rarity in DIVISIVE.items()
+            self._model.honest(self._records, wider)[0].best() + np.log(rarity) for wider, rarity in DIVISIVE.items()
         )
         return max(0, max(fits) - self._best_wins)
 

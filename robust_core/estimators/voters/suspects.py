@@ -7,38 +7,39 @@ from scipy.sparse import coo_array
 from scipy.special import expit
 
 from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
-from robust_core.estimators.voters.records import KINDS, Log, Records, usual_chances
-from robust_core.estimators.voters.say import MOST_SAY, TASTE
+from robust_core.estimators.voters.model import Model, usual_chances
+from robust_core.estimators.voters.records import KINDS, Records
+from robust_core.estimators.voters.say import MOST_SAY
 
 NEARLY_ALL = 0.7  # a record less one-sided than this is no sign of a partisan
-SHARES = 0.003, 0.03, 0.3  # of partisans
+SHARES = 0.003, 0.03, 0.3  # of partisans: one, a few, a crowd
 BUSY = 12  # votes; fewer cannot show an agenda of several items
-STEPS = 12
-PATTERNS = 3
-MOST_MEMBERS = 200
+PATTERNS = 3  # an honest crowd may have strong ones of its own
+STEPS = 4 * PATTERNS
+MOST_MEMBERS = 200  # accounts, which are enough to tell an agenda; its trial finds the rest
 
 
 class Screen:
-    """Weighs every item's repeated votes at once, at the crowd's scores and with focus counted as evidence."""
+    """Weighs every item's repeated votes at once, at the crowd's scores and without fitting anything."""
 
-    def __init__(self, log: Log) -> None:
-        repeats, n = log.repeats, log.data.n_items
-        records = log.records(*repeats[:4])
-        self.taste = _taste(log, records, repeats.item)
+    def __init__(self, model: Model) -> None:
+        log, records, repeats, n = model.log, model.log.repeated, model.log.repeats, model.log.data.n_items
         share, size = log.share[repeats.item], repeats.size
-        ordinary = log.ordinary(records, share)
-        usual = usual_chances(expit(records.gap), np.full(len(size), log.tie_rate))
+        ordinary = model.ordinary(records, share)
+        usual = usual_chances(expit(records.gap), log.tie_rate)
         self._trend = _trend(records, usual, 1 - ordinary / size, repeats.item, n)
         beyond = records.counts - ordinary * usual
         loud = (beyond.max(axis=0) >= NEARLY_ALL * (size - ordinary)) & (size >= ordinary + 1)
         loud = np.flatnonzero(loud | (records.counts.max(axis=0) >= NEARLY_ALL * size))
         records, item, ordinary = records.take(loud), repeats.item[loud], ordinary[loud]
-        kind = (records.counts - 0.99 * ordinary * usual[:, loud]).argmax(axis=0)
-        focus = log.focus(records, share[loud])
-        partisan = np.maximum(log.partisan(records, kind), log.partisan(records, kind, ordinary, usual[kind, loud]))
-        ratio = partisan - _if_honest(log, records, self.taste)
+        kind = beyond[:, loud].argmax(axis=0)
+        focus = model.focus(records, share[loud])
+        partisan = np.maximum(
+            model.if_partisan(records, kind), model.if_partisan(records, kind, ordinary, usual[kind, loud])
+        )
+        ratio = partisan - model.if_honest(records)
         # The items that some account meets more often than chance would ever have it.
-        self.sought = np.bincount(item[focus > 2 * np.log(len(log.voter))], minlength=n) > 0
+        self.sought = np.bincount(item[focus > 2 * np.log1p(log.votes.sum())], minlength=n) > 0
         self._gains = [np.log1p(share / (1 - share) * np.exp((ratio + focus).clip(max=500))) for share in SHARES]
         self._most = ratio.clip(0)  # focus is no evidence in a trial
         self._voter, self._slot = records.voter, 3 * item + kind
@@ -71,27 +72,9 @@ def _trend(records: Records, usual: Floats, extra: Floats, item: Ints, n: int) -
     return np.transpose(z).clip(0) ** 2 / 2
 
 
-def _if_honest(log: Log, records: Records, taste: float) -> Floats:
-    wins, ties = log.honest(records, taste)
-    return wins.log_chance() + ties.log_chance()
-
-
-def _taste(log: Log, records: Records, item: Ints) -> float:
-    """The median item's spread of tastes, from how far the votes within a record agree."""
-    wins, losses, _ = records.counts
-    size, p = wins + losses, expit(records.gap)
-    q, weight = 1 - p, 1 / (1 + size * TASTE**2 / 4) ** 2
-    agreement = (wins * q - losses * p) ** 2 - wins * q**2 - losses * p**2
-    seen, unit = (sum_by(item, weight * values) for values in (agreement, size * (size - 1) * (p * q) ** 2))
-    # An attack on one item shows on its opponents too, so it takes several items to raise the spread.
-    variances = np.append(seen[unit > 0] / unit[unit > 0], np.zeros(3))
-    seen = np.clip(np.median(variances), 0, 3.5)
-    return float(max(TASTE, np.sqrt(seen / (1 - seen / 4))))  # chances are bounded, and log-odds are not
-
-
-def agendas(log: Log, taste: float) -> Iterator[Mask]:
+def agendas(model: Model) -> Iterator[Mask]:
     """Sets of items that some accounts seem always to vote against, from the strongest pattern in their surprises."""
-    data, graph = log.data, log.graph
+    log, data, graph = model.log, model.log.data, model.log.graph
     busy = log.votes >= BUSY
     row = np.flatnonzero(busy[log.voter])
     if data.n_pairs < 4 or not len(row):
@@ -126,22 +109,22 @@ def agendas(log: Log, taste: float) -> Iterator[Mask]:
             least = np.sqrt(np.mean(leaning[busy] ** 2))
             if len(leaning) > MOST_MEMBERS:
                 least = max(least, np.partition(leaning, -MOST_MEMBERS)[-MOST_MEMBERS])
-            found.append(_sharpened(log, row[(leaning > least)[voter]], taste))
+            found.append(_sharpened(model, row[(leaning > least)[voter]]))
     for gain, side in sorted(found, key=lambda each: -each[0]):
         if gain > 0:
             yield side
 
 
-def _sharpened(log: Log, row: Ints, taste: float) -> tuple[float, Mask]:
+def _sharpened(model: Model, row: Ints) -> tuple[float, Mask]:
     """Choose the items that the members always vote down, then the members who always do, in turn."""
-    data, n = log.data, log.data.n_items
+    log, data, n = model.log, model.log.data, model.log.data.n_items
     pair, voter, count = data.rows.pair[row], np.tile(log.voter[row], 2), np.tile(data.rows.count[row], 2)
     item, other = np.append(data.a[pair], data.b[pair]), np.append(data.b[pair], data.a[pair])
     lost = np.append(log.outright[1][row], log.outright[0][row])
     usual = (1 - log.tie_rate) * np.append(1 - log.chance[pair], log.chance[pair])
 
     side, member = np.zeros(n, bool), np.ones(len(log.votes))
-    for loyalty in 0.6, 0.75, 0.9, 0.9:
+    for loyalty in 0.6, 0.75, 0.9, 0.9:  # lax at first, while honest accounts are still among the members
         always = usual + loyalty * (1 - usual)
         ratio = lost * np.log(always / usual) + (count - lost) * np.log1p(-loyalty)
         side = sum_by(item, member[voter] * ratio * ~side[other], n) > 0.5
@@ -153,5 +136,5 @@ def _sharpened(log: Log, row: Ints, taste: float) -> tuple[float, Mask]:
     end = np.flatnonzero(across)
     accounts, record = number_distinct(voter[end], len(member))
     records = log.records(row[end % len(row)], end >= len(row), record, accounts)
-    gain = (log.partisan(records, KINDS.index("against")) - _if_honest(log, records, taste) - 2).clip(0).sum()
+    gain = (model.if_partisan(records, KINDS.index("against")) - model.if_honest(records) - 2).clip(0).sum()
     return gain - side.sum() * np.log(n / side.sum()), side
