@@ -15,6 +15,7 @@ from robust_core.views.stage.saving import save
 RENDER = """
 export default { render({ model, el }) {
   el.style.cssText = "color: var(--jp-ui-font-color1); --st-background-color: var(--jp-layout-color1, #fff)";
+  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   const stage = mountStage(el, (request) => model.send(request));
   model.on("msg:custom", stage.show);
   requestAnimationFrame(() => stage.show({ ...model.get("first"), unfinished: true })); // the controls may have moved

@@ -81,6 +81,7 @@ class Bench:
         return kept[1]
 
     def scenario(self, draw: Draw) -> Scenario:
+        self.keep("truth", dict(draw.settings).get("truth"), self._errors.clear)  # its draws would keep old data alive
         return self.keep("scenario", replace(draw, lp_options=()), draw.scenario)
 
     def outcomes(self, draw: Draw, patient: bool) -> dict[str, Outcome | str | None]:
@@ -96,7 +97,7 @@ class Bench:
 
             try:
                 with progress.listen(check):
-                    return self.keep(method, draw, lambda: draw.evaluate(scenario, method))
+                    return self.keep(("outcome", method.name), draw, lambda: draw.evaluate(scenario, method))
             except _PutOff:
                 return None
 
