@@ -115,7 +115,7 @@ def _waits(page: Page, url: str) -> Iterator[list[str]]:
 
     def audit(data: str) -> None:
         page.goto(f"{url}/audit?data={data}")
-        page.get_by_text("• ").or_(page.get_by_text("cannot be read")).first.wait_for()
+        page.locator(".js-plotly-plot").or_(page.get_by_text("cannot be read")).first.wait_for()
 
     for when, pause in ("at once on a new server", 0), ("after 3 s on the page", 3000):
         driver.visit(page, f"{url}/experiments")
