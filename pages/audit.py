@@ -92,8 +92,8 @@ try:
         )
         keep, drop = (changes.pairs(action, own.data) for action in ("keep", "prune"))
         audit = remember("audit", (own, repr((keep, drop))), lambda: Audit(own.overrule(keep, drop)))
-        if any(selection.values()):
-            st.text(own.data.notes[-1])
+        if said := [note for note in audit.robust.notes if getattr(note, "kind", "") in ("selected", "effect")]:
+            st.text(" ".join(said))
         if tab == "downloads":
             source = upload.name if upload else sources.TITLES[name].removesuffix(" ↓")
             audit_tabs.show_downloads(audit, scale, sources.credit(name), source)

@@ -86,7 +86,9 @@ class Changes:
                 data = without_period(data, item[0], *change[2][1:])
         return data
 
-    def button(self, label: str, action: str | None, names: Sequence[str], *period: str, **more: Any) -> None:
+    def button(
+        self, label: str, action: str | None, names: Sequence[str], *period: str, key: str = "", **more: Any
+    ) -> None:
         """Replaces any earlier change to the same voters, pair or period. `more` also goes into the address."""
         known = self.data.rows.voters if action in ("omit", "trust") else self.data.items
         values = (*pd.Index(known).get_indexer(pd.Index(names)).tolist(), *period)
@@ -97,7 +99,7 @@ class Changes:
             others = [change for change in self._address["changes"] if change not in same]
             self._address.update(changes=others + [(self._key, action, values)] * bool(action), **more)
 
-        st.button(label, key=f"change {label} {zlib.crc32(repr((values, more)).encode())}", on_click=change)
+        st.button(label, key=f"change {label} {key} {zlib.crc32(repr((values, more)).encode())}", on_click=change)
 
     def show(self) -> None:
         def undo(changes: list[Change]) -> None:
@@ -130,7 +132,7 @@ def ask_for_rows(address: Address, data: rc.Comparisons) -> dict[str, Any]:
             chosen[name] = text.strip() or None
     if data.rows.category is not None:
         names = sorted({*data.rows.categories, *address["category"]})
-        options: dict[str, Any] = {"format_func": str, "placeholder": "All", "width": 220}
+        options: dict[str, Any] = {"format_func": str, "placeholder": "All", "wrap": True, "width": 220}
         chosen["category"] = address.widget(st.multiselect, "category", "Categories", names, **options) or None
     return chosen
 
@@ -149,6 +151,7 @@ def ask_for_effects(address: Address, data: rc.Comparisons, columns: list[str], 
         list(dict.fromkeys([*terms, *address["adjust"]])),
         format_func=lambda term: "Home or first side" if term == ("side",) else " − ".join(term),
         placeholder="Nothing",
+        wrap=True,
         disabled=not method.takes("adjust"),
         width=220,
         help="With HMM or Consensus: the side, a column that speaks for the first item, or two columns' difference.",

@@ -1,7 +1,5 @@
 """The findings, each a picture with a sentence and what can be done about it."""
 
-from typing import Any
-
 import streamlit as st
 
 from pages.widgets.address import Address
@@ -29,11 +27,11 @@ def _show(audit: Audit, finding: Note, address: Address, changes: Changes) -> No
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if finding.kind == "price":
             finding = _priced(audit, finding, address, changes)
-        _offer(audit, finding.kind, finding.facts, address, changes)
-        shown = card(audit, finding, address["scale"])
-        for heading, table in shown.details.items():
-            with st.popover(heading, type="tertiary"):
-                show_table(table.head(MAX_LISTED), width="content")
+        _offer(audit, finding, key, address, changes)
+    shown = card(audit, finding, address["scale"])
+    for heading, table in shown.details.items():
+        with st.expander(heading, type="compact"):
+            show_table(table.head(MAX_LISTED))
     with body:
         for number, place in enumerate(st.columns(len(shown.figures)) if shown.figures else ()):
             with place:
@@ -50,13 +48,14 @@ def _priced(audit: Audit, finding: Note, address: Address, changes: Changes) -> 
     return Note(price.summary if price else f"Nothing links {item} to another item.", "price", item=item)
 
 
-def _offer(audit: Audit, kind: str, facts: dict[str, Any], address: Address, changes: Changes) -> None:
+def _offer(audit: Audit, finding: Note, key: str, address: Address, changes: Changes) -> None:
+    kind, facts = finding.kind, finding.facts
     if kind == "burst":
         changes.button("Leave it out", "period", [facts["item"]], facts["since"], facts["until"])
     if voters := facts.get("voters"):
-        changes.button("Leave them out", "omit", voters)
-    if kind == "bloc" and audit.robust.fit.weighing:
-        changes.button("Trust them", "trust", facts["voters"])
+        changes.button("Leave them out", "omit", voters, key=key)
+    if kind == "bloc" and audit.voters and audit.voters.discounted(facts["voters"]):
+        changes.button("Trust them", "trust", facts["voters"], key=key)
     if kind == "side" and audit.robust.method.takes("adjust"):
         terms = [("side",), *address["adjust"]]
         st.button("Allow for it", key="change side", on_click=address.update, kwargs={"adjust": terms})

@@ -129,15 +129,21 @@ def show_voters(audit: Audit, address: Address, changes: Changes) -> None:
                 st.text(f"{voter} {table.evidence[voter]}.")
             # Leaving out a voter who is already discounted would show nothing.
             result, label = (
-                (audit.plain, "With them, in a plain fit") if table.say[voter] < 0.5 else (audit.robust, "With them")
+                (audit.plain, "With them, in a plain fit")
+                if voters.discounted((voter,))
+                else (audit.robust, "With them")
             )
             without = remember("without", (audit, voter), lambda: result.refit(audit.data.without_voters([voter])))
             chart(finding_figures.moves(without, result, ("Without them", label), [table.most_moved[voter]]), "without")
     with right:
         chart(views.voter_figure(voters), "voters")
-    # Evidence is too long for a cell, so it is written out for the chosen voter.
-    show_table(tables.voter_table(table.head(MAX_VOTER_ROWS)).drop(columns="Evidence", errors="ignore"))
-    offer_csv(lambda: tables.voter_table(table), "voters.csv", "All voters, with the evidence (CSV)", type="tertiary")
+    show_table(tables.voter_table(table.head(MAX_VOTER_ROWS)))
+    offer_csv(
+        lambda: tables.voter_table(table, evidence=True),
+        "voters.csv",
+        "All voters, with the evidence (CSV)",
+        type="tertiary",
+    )
     st.caption(
         "Say is how much of a voter's votes counts. Agreement is with a fit made without them. "
         "Effect is the most that their votes would move any item if they were believed."

@@ -33,7 +33,9 @@ def findings(audit: "Audit") -> list[Note]:
 
 
 def _blocs(audit: "Audit") -> Iterator[Note]:
-    for number, bloc in enumerate(audit.voters.blocs[:MOST_BLOCS] if audit.voters else ()):
+    if not (voters := audit.voters):
+        return
+    for number, bloc in enumerate(voters.blocs[:MOST_BLOCS]):
         who = f"Voter “{bloc.voters[0]}”" if len(bloc.voters) == 1 else f"{len(bloc.voters):,} accounts"
         text = f"{who} voted {bloc.conduct} more steadily than tastes explain, in {counted(bloc.votes, 'vote')}. "
         item = bloc.item or bloc.rivals[0]
@@ -41,17 +43,17 @@ def _blocs(audit: "Audit") -> Iterator[Note]:
         title += {"for": " favours an item", "against": " opposes an item", "ties": " calls ties on an item"}.get(
             bloc.kind, " opposes an item's rivals"
         )
-        text += _moved(audit, bloc, audit.data.find_item(item))
+        text += _moved(audit, bloc, audit.data.find_item(item), voters.discounted(bloc.voters))
         yield _finding("bloc", WARNING, title, text, item=item, voters=bloc.voters, number=number)
 
 
-def _moved(audit: "Audit", bloc: Bloc, item: int) -> str:
+def _moved(audit: "Audit", bloc: Bloc, item: int, discounted: bool) -> str:
     honest, rigged = audit.plain_without(bloc.voters).ranks[item], audit.plain.ranks[item]
     name, robust = audit.data.items[item], audit.robust
     text = f"In a plain fit that takes {name} from place {honest:,} to {rigged:,}. "
     if honest == rigged:
         text = f"{name} has place {honest:,} in a plain fit, with or without those votes. "
-    fate = "discounts them" if robust.fit.weighing else "does not weigh voters"
+    fate = "discounts them" if discounted else "counts them like any other voters"
     return text + f"{robust.method.label} {fate}, and gives it place {robust.ranks[item]:,}."
 
 

@@ -80,8 +80,8 @@ def removed_table(removed: pd.DataFrame) -> pd.DataFrame:
     return removed.set_axis(["Item", "Against", "Wins removed", "Losses removed"], axis=1)
 
 
-def voter_table(table: pd.DataFrame) -> pd.DataFrame:
-    """Of some rows of `Voters.table`."""
+def voter_table(table: pd.DataFrame, *, evidence: bool = False) -> pd.DataFrame:
+    """Of some rows of `Voters.table`. The evidence is too long for a cell that cannot wrap."""
     stance = np.where(table.item_wins >= table.item_expected, "for ", "against ")
     shown = {
         "Voter": table.index,
@@ -93,6 +93,6 @@ def voter_table(table: pd.DataFrame) -> pd.DataFrame:
         "Chose first %": (100 * table.first_side).round(),
         "Most unlike the others": stance + table["item"].astype(object),
         "Effect on a log score": table.effect.round(2),
-        "Evidence": table.evidence.where(table.flagged),
+        **({"Evidence": table.evidence} if evidence else {}),
     }
-    return pd.DataFrame(shown).dropna(axis=1, how="all").fillna({"Evidence": ""})
+    return pd.DataFrame(shown).dropna(axis=1, how="all")

@@ -160,3 +160,9 @@ def test_a_stuffer_whose_votes_were_set_aside_still_heads_the_list(method):
 def test_the_table_says_whether_a_voter_is_for_an_item_or_against_it():
     table = voter_table(rc.audit(added("Matcha", "right", 1, 100)).voters.table)
     assert table["Most unlike the others"]["new 0"] == "against Matcha"
+
+
+def test_trusting_a_bloc_does_not_hide_it():
+    audit = rc.audit(added("Rooibos", "left", 1, 300), trust=["new 0"])
+    assert audit.findings[0].facts["voters"] == ("new 0",) and "counts them" in audit.findings[0]
+    assert audit.voters.table.say["new 0"] == 1

@@ -66,6 +66,9 @@ class Voters:
         )
         return " ".join([verdict, *(decider.summary for decider in self.deciders)])
 
+    def discounted(self, names: tuple[str, ...]) -> bool:
+        return bool(self.table.say[[*names]].mean() < 0.5)
+
     def accusation(self, names: tuple[str, ...]) -> str:
         return " ".join(
             [f"{len(names):,} of {counted(len(self.table), 'voter')} voted in a way that tastes do not explain."]
@@ -94,10 +97,11 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
     if rows.voter is None or data.exact:
         return None
     report("Comparing the voters")
-    weighing, crowd, weights = result.fit.weighing, ends, np.ones(len(rows))
-    if weighing is None and (weighing := weigh_voters(data)):  # a stuffer would drag this method's fit along
-        crowd = Ends(result, rank(data.weighted(weighing.weights), "hmm").scores)
-    weights, blocs = (weighing.weights, weighing.blocs) if weighing else (weights, ())
+    used = weighing = result.fit.weighing
+    crowd = ends
+    if (not used or result.options.get("trust")) and (weighing := weigh_voters(data)):
+        crowd = Ends(result, rank(data.weighted(weighing.weights), "hmm").scores)  # a stuffer may have moved the result
+    weights, blocs = (weighing.weights, weighing.blocs) if weighing else (np.ones(len(rows)), ())
     cells, cast = _Cells(ends), sum_by(rows.voter, rows.count, len(rows.voters))
 
     # A voter's effect is what their votes would do if believed, so that it shows even where they were set aside.
@@ -107,7 +111,7 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
     columns = {
         "votes": cast,
         "share": cast / cast.sum(),
-        "say": sum_by(rows.voter, rows.count * (weights if result.fit.weighing else 1), len(cast)) / (cast + 1e-300),
+        "say": sum_by(rows.voter, rows.count * (used.weights if used else 1), len(cast)) / (cast + 1e-300),
         "effect": effect[most],
         "most_moved": data.names[cells.item[most]],
         "decides_first": cells.changes_first(shift),
@@ -120,6 +124,7 @@ def view_voters(ends: Ends, max_refits: int = 2) -> Voters | None:
     table.loc[table.flagged, "evidence"] = [_evidence(row, blocs) for row in table[table.flagged].itertuples()]
 
     dominant, deciders = cells.dominant(), []
+    # One step can fall short for so large a voter, so whoever could do it with two is tried.
     likely = dominant[cells.changes_first(2 * shift)[dominant.index] | first_place(result)[dominant.place]]
     for name, item, votes, of, _ in likely.drop_duplicates("voter").head(max_refits * (len(table) > 1)).to_numpy():
         report("Ranking without the weightiest voters")
