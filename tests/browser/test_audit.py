@@ -139,7 +139,7 @@ def test_an_upload_stays_with_its_visitor_and_its_names_stay_text(app, page, new
     assert_names_are_text(report)
 
     page.get_by_role("link", name="Attack this data").click()
-    expect(page.locator(".bartext")).to_have_count(6)
+    expect(page.locator(".rr-errors .rr-value")).to_have_count(6)
     click_graph(page, 0)
     expect(page.get_by_text("truly place")).to_be_visible()
     assert_names_are_text(page)
