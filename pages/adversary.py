@@ -100,8 +100,8 @@ left, right = st.columns([5, 4], gap="medium")
 
 with right:
     with st.container(border=True):
-        for column, (name, label) in zip(st.columns(2), {"first": "Item", "second": "Against"}.items(), strict=True):
-            with column:
+        with st.container(horizontal=True, wrap=False):
+            for name, label in ("first", "Item"), ("second", "Against"):
                 items, move = range(len(ITEMS)), partial(choose_item, name)
                 address.control(st.selectbox, name, pair[name], move, label, items, format_func=ITEMS.__getitem__)
         wins = game.wins.get((min(first, second), max(first, second)))

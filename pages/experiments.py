@@ -74,7 +74,8 @@ def honest_data() -> rc.Ranking | None:
 st.title("Experiments", anchor=False)
 cards = {name: (study.title, study.question) for name, study in STUDIES.items()}
 cards[CUSTOM] = "Your own sweep", "Sweep any parameter, or two of them as a heat map."
-for column, (name, (title, question)) in zip(st.columns(len(cards)), cards.items(), strict=True):
+columns = st.container(key="studies").columns(len(cards))
+for column, (name, (title, question)) in zip(columns, cards.items(), strict=True):
     column.button(
         title,
         type="primary" if name == address["study"] else "secondary",

@@ -144,12 +144,12 @@ class Address:
         if "format_func" in options:
             # The browser names a choice by its text, so other texts make another widget.
             key += f"_{zlib.crc32(repr([*map(options['format_func'], shape[1])]).encode())}"
-        if make in (st.selectbox, st.radio):
+        if make == st.selectbox:
             choices = list(shape[1])
             options["index"] = choices.index(value) if value in choices else 0
             value = choices[options["index"]]
         else:
-            options["default" if make in (st.multiselect, st.pills, st.segmented_control) else "value"] = value
+            options["default" if make in (st.multiselect, st.segmented_control) else "value"] = value
 
         # A value that changed behind a widget gets a new widget. The old one could miss it, or send its own back.
         edition, known = self._drawn.get(key, (0, value))

@@ -34,7 +34,7 @@ SUGGESTED = {
     "graph": " ".join(GRAPHS),
     "weights": " ".join(WEIGHTS),
     "false_votes": "0 20 40 80 160 320",
-    "accounts": "1 4 16 32 80 160",
+    "accounts": "1 5 10 20 40 80",
     "cover": "0 1 2 5 10",
     "votes": "2000 5000 10000 20000",
     "voters": "20 100 400 2000",

@@ -24,9 +24,11 @@ STYLE = """<style>
 [class*="st-key-unseen"] { display: none; }
 .rr-waking :is(.stButton, .stDownloadButton, .stFileUploader, [class*="_again"]) { pointer-events: none; opacity: 0.5; }
 [data-stale="true"] { opacity: 1 !important; }
-[data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; margin-left: 0.25rem; font-size: 0.9rem; }
+[data-testid="stExpandSidebarButton"]::after { content: "Menu"; margin-left: 0.25rem; font-size: 0.9rem; }
+.stApp:has(.stSidebar .stSlider) [data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; }
 [data-testid="stExpandSidebarButton"] { width: auto; }
 .st-key-lesson p:not([data-testid="stMetricValue"] p) { font-size: 1.1rem; }
+.st-key-studies .stColumn { min-width: 9rem; flex: 1 1 9rem; }
 .rr-scores { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .rr-scores :is(td, th) { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #8a8f9c44; }
 .rr-scores :is(th:first-child, th:last-child, td:last-child) { text-align: left; overflow-wrap: anywhere; }
@@ -38,9 +40,7 @@ STYLE = """<style>
 [data-testid="stBaseButton-primary"]:enabled,
 [data-testid="stMultiSelect"] [data-tag] { background: #1f6fb2 !important; }
 [data-testid="stBaseButton-primary"]:enabled:hover { background: #185a91 !important; }
-button:is([data-variant="segmented_control"], [data-variant="pills"])[data-selected] {
-  color: light-dark(#185a91, #7db8ec) !important;
-}
+button[data-variant="segmented_control"][data-selected] { color: light-dark(#185a91, #7db8ec) !important; }
 </style>"""
 
 

@@ -19,7 +19,7 @@ UPDATE_SECONDS = 0.2
 def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
     """`compute()`, or its refusal, reused while `key` stays the same. A visitor keeps one value a slot."""
     memory = st.session_state.setdefault("memory", {})
-    if not remembered(slot, key):
+    if slot not in memory or memory[slot][0] != key:
         memory.pop(slot, None)
         try:
             memory[slot] = key, compute(), None
@@ -29,11 +29,6 @@ def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
     if refused:
         raise refused.with_traceback(None)
     return value
-
-
-def remembered(slot: str, key: Hashable) -> bool:
-    memory = st.session_state.get("memory", {})
-    return slot in memory and memory[slot][0] == key
 
 
 @contextmanager
@@ -55,19 +50,3 @@ def working(place: Any = None) -> Iterator[None]:
         raise
     if shown:
         place.empty()
-
-
-class OutOfPatience(Exception):
-    """The work is better done after the rest of the page has been drawn."""
-
-
-@contextmanager
-def patience(seconds: float) -> Iterator[None]:
-    deadline = time.monotonic() + seconds
-
-    def check(task: str, done: float | None) -> None:
-        if time.monotonic() > deadline:
-            raise OutOfPatience
-
-    with progress.listen(check):
-        yield

@@ -184,7 +184,7 @@ STUDIES = {
         "Rigged votes",
         "Puppet accounts share 160 false votes for one item. How thinly must they spread them to get past?",
         {
-            "accounts": [1, 4, 8, 16, 32, 53, 80, 160],
+            "accounts": [10, 20, 40, 60, 80, 100, 120, 140, 160],
             "false_votes": 160,
             "attack": "puppets",
             "graph": "complete",

@@ -61,10 +61,10 @@ def _named(table: pd.DataFrame, column: str) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index([*map(literal, texts)]), ordered=True), table.index)
 
 
-def _along(table: pd.DataFrame, column: str) -> tuple[pd.Series, dict[str, Any]]:
+def _along(table: pd.DataFrame, column: str, *, evenly: bool = False) -> tuple[pd.Series, dict[str, Any]]:
     """A column's values as coordinates, and an axis that suits them."""
     texts, values, title = _named(table, column), table[column], _title(column)
-    if values.dtype.kind not in "iuf" or not np.isfinite(values).all():
+    if evenly or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
         return texts, axis(title, type="category", categoryarray=list(texts.cat.categories))
     wide = values.min() > 0 and values.max() >= 50 * values.min()
     return values, axis(title, type="log", dtick=1) if wide else axis(title)
@@ -93,7 +93,7 @@ def curves(
     }
     for index, (value, part) in enumerate(panels):
         suffix, width = str(index + 1) if index else "", 1 / len(panels)
-        title = f"{_title(x)}, at {literal(panel)} = {value}" if panel else _title(x)
+        title = f"{_title(x)},<br>at {literal(panel)} = {value}" if panel else _title(x)
         layout[f"xaxis{suffix}"] = x_axis | axis(
             title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)]
         )
@@ -154,7 +154,8 @@ def phase_diagram(
         "type": "heatmap",
         "z": cells.to_numpy(),
         "colorscale": "Cividis",
-        "zmin": min(0, table[metric].min()),
+        "zmin": min(0, cells.min().min()),
+        "zmax": cells.max().max(),
         "colorbar": {"title": {"text": _title(metric), "side": "right"}, "thickness": 12},
         "texttemplate": "%{z:.2f}",
         "hoverinfo": "skip",
@@ -179,9 +180,9 @@ def phase_diagram(
 def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: MethodLike) -> go.Figure:
     """A dot for each of one method's trials, shaped by whatever else was swept. Its custom data is its row."""
     rows = table[table.method == name_of(method)].head(MAX_DOTS)
-    coordinates, x_axis = _along(rows, x)
     swept = [name for name in rows if name not in (x, *COLUMNS) and table[name].nunique(dropna=False) > 1]
     settings = {str(name): _named(rows, str(name)) for name in swept}
+    coordinates, x_axis = _along(rows, x, evenly=bool(settings))  # room to stand side by side
     place = _title(x) + ": " + _named(rows, x).astype(str)
     groups = rows.groupby([*settings.values()], observed=True) if settings else [((), rows)]
     traces = []
@@ -203,5 +204,5 @@ def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: Me
                 "hovertemplate": "%{text}<br><b>%{y:.3g}</b><extra></extra>",
             }
         )
-    layout = {"scattermode": "group", "scattergap": 0.5, "showlegend": bool(settings)}  # side by side
+    layout = {"scattermode": "group", "scattergap": 0.5, "showlegend": bool(settings)}
     return figure(traces, 280, xaxis=x_axis, yaxis=axis(_title(metric)), **layout)

@@ -50,3 +50,9 @@ def test_any_swept_values_and_any_method_name_are_drawn_as_text(values, texts):
 def test_a_column_that_the_table_lacks_is_refused():
     with pytest.raises(rc.InputError, match="Unknown column 'L'"):
         views.curves(table_over([1]), "L")
+
+
+def test_a_method_that_always_failed_leaves_its_figures_empty():
+    table = table_over([1, 2]).assign(error=math.nan)
+    assert pd.isna(views.phase_diagram(table, "gamma", "option", method=NAME).data[0].z).all()
+    assert pd.isna(views.curves(table, "gamma").data[1].y).all()
