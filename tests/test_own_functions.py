@@ -84,7 +84,7 @@ def test_functions_and_options_are_swept_on_all_cores_and_on_dask(huber):
     assert mean.huber[1] < mean.huber[1000] and mean.hmm[1] == mean.hmm[1000]
     assert {trace.name for trace in views.curves(table, "corner", panel="attack").data} >= {"huber", "HMM"}
     assert views.phase_diagram(table, "corner", "attack", method=huber).data[0].z.shape == (2, 2)
-    assert len(views.trial_dots(table, "corner", method=huber).data[0].y) == 8
+    assert sum(len(trace.y) for trace in views.trial_dots(table, "corner", method=huber).data) == 8
 
 
 def test_the_notebooks_sliders_take_functions(huber):

@@ -102,7 +102,7 @@ def _fit_jointly(
     size = np.sqrt(values**2 @ count / (count.sum() + 1e-300))
     _refuse(size == 0, names, "is 0 on every row that counts")
     values, estimates = values / size[:, None], estimates * size
-    ties, floor = prior.ties if prior else 0, np.eye(len(names)) / EFFECT_VARIANCE
+    ties, floor = fit.prior_ties, np.eye(len(names)) / EFFECT_VARIANCE
 
     def by_pair(row_values: Floats) -> Floats:
         return sum_by(rows.pair, row_values, len(heard))[heard]

@@ -64,13 +64,16 @@ class Fit:
         """How firmly the prior draws each item to the middle."""
         return self.prior.precision(self.prior.settle(self.scores)) if self.prior else np.zeros(self.graph.n)
 
+    @property
+    def prior_ties(self) -> Floats | float:
+        """How firmly the prior draws the gap of each pair of `graph` to 0."""
+        return self.prior.ties if self.prior else 0
+
     @cached_property
     def stiffness(self) -> Floats:
         """How firmly the fit holds the gap of each pair of `graph`."""
         information = self.sample.information(self.sample.graph.gaps(self.scores))
-        return ((1 if self.say is None else self.say) * information)[self.heard] + (
-            self.prior.ties if self.prior else 0
-        )
+        return ((1 if self.say is None else self.say) * information)[self.heard] + self.prior_ties
 
     def response(self, pulls: Floats, tolerance: float = 1e-6) -> Floats:
         """How far the scores move for small extra wins: (items,) or (items, k), summing to 0 in each group."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 from scipy.special import expit
 
 from robust_core._common.blas import one_thread
@@ -37,12 +37,14 @@ class Uncertainty:
         information = sample.information(sample.graph.gaps(self.fit.scores))
         excess = information * (1 - 1 / np.maximum(sample.count, 1)) * self.misfit**2
         overlap = 1 if rows.ballot is None else rows.total(rows.count * rows.overlap, len(excess)) / sample.count
-        return (self.say**2 * information * (overlap + excess))[self.fit.heard] + (
-            self.fit.prior.ties if self.fit.prior else 0
-        )
+        return (self.say**2 * information * (overlap + excess))[self.fit.heard] + self.fit.prior_ties
+
+    @property
+    def _prior_scatter(self) -> Floats:
+        return PRIOR_DOUBT * self.fit.prior_precision
 
     @cached_property
-    def _people(self) -> csr_array | None:
+    def _people(self) -> csc_array | None:
         """(items, people): how hard each voter, or each ballot, did pull on each item."""
         rows, graph = self.rows, self.fit.sample.graph
         unit = rows.ballot if rows.voter is None else rows.voter
@@ -52,11 +54,10 @@ class Uncertainty:
         if rows.copies is not None:
             pull /= np.sqrt(rows.copies[rows.ballot])
         if graph.n > EXACT_LIMIT:  # probes go by position, so number people by what they said and not by row
-            unit = np.argsort(
-                np.argsort(sum_by(unit, np.rint(1e6 * np.sin(rows.pair + rows.wins_a / 3))), kind="stable")
-            )[unit]
+            said = sum_by(unit, np.rint(1e6 * np.sin(rows.pair + rows.wins_a / 3)))  # whole, so any order adds up alike
+            unit = np.argsort(np.argsort(said, kind="stable"))[unit]
         places = np.append(graph.a[rows.pair], graph.b[rows.pair]), np.tile(unit, 2)
-        return csr_array((np.append(pull, -pull), places), shape=(graph.n, unit.max() + 1))
+        return csc_array((np.append(pull, -pull), places), shape=(graph.n, unit.max() + 1))
 
     @cached_property
     def _precision(self) -> Floats:
@@ -85,12 +86,10 @@ class Uncertainty:
         if self._people is not None:
             pulls = self._people.T @ response
             candidates.append(pulls.T @ pulls)
-        doubt = contrasts.T @ self.fit.doubt if self.fit.doubt is not None else np.zeros((contrasts.shape[1], 0))
-        return (
-            max(candidates, key=np.trace)
-            + PRIOR_DOUBT * response.T @ (self.fit.prior_precision[:, None] * response)
-            + doubt @ doubt.T
-        )
+        covariance = max(candidates, key=np.trace) + response.T @ (self._prior_scatter[:, None] * response)
+        if self.fit.doubt is not None:
+            covariance += (doubt := contrasts.T @ self.fit.doubt) @ doubt.T
+        return covariance
 
     def against_the_middle(self, items: Ints) -> Floats:
         """The contrasts of these items with their groups' weighted means."""
@@ -104,26 +103,21 @@ class Uncertainty:
         graph, stiffness, prior = self.fit.graph, self.fit.stiffness, self.fit.prior_precision
         contrasts = self.against_the_middle(np.arange(graph.n))
         # Tying each group to a mean that the response leaves at 0 anyway makes the matrix well conditioned.
-        level = prior if prior.any() else self._precision
-        level = (
-            level
-            * (np.sqrt(np.bincount(graph.groups, self._precision)) / np.bincount(graph.groups, level))[graph.groups]
-        )
-        tie = (graph.groups[:, None] == graph.groups) * np.outer(level, level)
+        groups, level = graph.groups, prior if prior.any() else self._precision
+        share = level / np.bincount(groups, level)[groups]
+        tie = (groups[:, None] == groups) * np.outer(share, share * np.bincount(groups, self._precision)[groups])
         matrix = graph.dense(self._precision * (1 + RIDGE) + prior, stiffness, stiffness) + tie
         meats = [graph.dense(graph.total(self._scatter), self._scatter, self._scatter)]
         with one_thread(graph.n):
             if self._people is not None:
-                meats.append((self._people @ self._people.T).toarray())
+                meats.append(_gram(self._people))
             response = lapack.dposv(matrix, contrasts)[1]
-            return (
-                np.max([np.einsum("ij,ij->j", response, meat @ response) for meat in meats], axis=0)
-                + PRIOR_DOUBT * prior @ response**2
-            )
+            variances = [np.einsum("ij,ij->j", response, meat @ response) for meat in meats]
+            return np.max(variances, axis=0) + self._prior_scatter @ response**2
 
     def _probed(self) -> Floats:
         """An item's own pairs give most of its variance exactly; random probes estimate the rest."""
-        graph, prior, rng = self.fit.graph, PRIOR_DOUBT * self.fit.prior_precision, np.random.default_rng(0)
+        graph, prior, rng = self.fit.graph, self._prior_scatter, np.random.default_rng(0)
         probes = 16 if len(graph.a) > 25 * graph.n else int(np.clip(4e6 / graph.n, 32, 256))
 
         def signs(size: int) -> Floats:
@@ -139,7 +133,14 @@ class Uncertainty:
         return np.max(variances, axis=0)
 
 
-def _incidence(graph: Graph, size: Floats) -> csr_array:
+def _incidence(graph: Graph, size: Floats) -> csc_array:
     """(items, pairs): each pair pulls its first item up by `size`, and its second down."""
     ends, pulls = np.column_stack([graph.a, graph.b]).ravel(), np.column_stack([size, -size]).ravel()
-    return csr_array((pulls, ends, 2 * np.arange(len(size) + 1)), shape=(len(size), graph.n)).T
+    return csc_array((pulls, ends, 2 * np.arange(len(size) + 1)), shape=(graph.n, len(size)))
+
+
+def _gram(pulls: csc_array) -> Floats:
+    """pulls · pullsᵀ. A sparse product costs the square of each column's entries, so full columns go densely."""
+    full = np.diff(pulls.indptr) > pulls.shape[0] / 16
+    dense, sparse = pulls[:, full].toarray(), pulls[:, ~full]
+    return dense @ dense.T + (sparse @ sparse.T).toarray()

@@ -32,7 +32,7 @@ def rough_scores(graph: Graph, wins: Floats, losses: Floats) -> Floats:
     log_odds = np.log(np.where(wins > 0, wins, losses / (2 * losses + 2)))
     log_odds -= np.log(np.where(losses > 0, losses, wins / (2 * wins + 2)))
     weight = (wins + losses) * np.maximum(expit(log_odds) * expit(-log_odds), 1e-4)
-    return graph.solve(weight, graph.net(weight * log_odds), 1e-10)
+    return graph.solve(weight, graph.net(weight * log_odds), 1e-6)
 
 
 def maximum_likelihood(
