@@ -230,3 +230,20 @@ def test_real_logs_are_left_alone_and_their_stuffer_is_not(public_data):
         truth = rc.rank(public_data / name, "hmm")
         assert weigh_voters(truth.data).discounted.empty
         assert shift_left(rc.simulate(truth=truth, attack="stuffer", false_votes=120)) < 0.05
+
+
+def test_a_flood_larger_than_the_log_does_not_frame_its_observers(public_data):
+    truth = rc.rank(public_data / "tone_mapping.csv", "hmm")
+    flood = {"attack": "puppets", "target": "hateren06", "false_votes": 600, "accounts": 600, "cover": 4}
+    for seed in range(5):
+        scenario = rc.simulate(truth=truth, **flood, seed=seed)
+        assert {*weigh_voters(scenario.data).discounted.voter} <= {*scenario.false_accounts}
+
+
+def test_blocs_for_and_against_one_item_are_both_found():
+    fans = (votes(f"fan {number}", "Chai", TEAS[:8], "left", 20) for number in range(10))
+    foes = (votes(f"foe {number}", "Chai", TEAS[:8], "right", 20) for number in range(4))
+    assert {(bloc.kind, len(bloc.voters)) for bloc in weigh(tasting(), *fans, *foes).blocs} == {
+        ("for", 10),
+        ("against", 4),
+    }

@@ -88,7 +88,7 @@ def find_blocs(log: Log) -> Iterator[Found]:
     while (untried := np.where(tried, 0, gains.round(6))).max() > np.log(n):
         kind, item = divmod(int(untried.T.argmax()), n)
         if found := judge(np.arange(n) == item, kind, np.log(sides[item])):
-            gains, kind = screen.gains(believed), found.kind
+            gains = screen.gains(believed)
             yield found
         tried[item, kind] = True
 
@@ -108,7 +108,8 @@ def _try(model: Model, side: Mask, records: Records, kind: int, believed: Floats
         return None
     if KINDS[kind] != "ties":  # enough false votes one way make honest accounts look like a bloc the other way
         other = trial.verdict(1 - kind, verdict.evidence)
-        verdict = other if other.evidence > verdict.evidence and other.chance @ share < most else verdict
+        if other.evidence > verdict.evidence and other.chance @ share < most:
+            return None
     repeated = records.size > 1
     if not repeated.all() and verdict.chance @ np.where(repeated, records.size, -records.size) <= 0:
         # One vote is no pattern. A wave of them is for the audit to report, and no measure for the other accounts.
@@ -116,10 +117,10 @@ def _try(model: Model, side: Mask, records: Records, kind: int, believed: Floats
     members, evidence = (verdict.chance > SURE) & repeated, verdict.evidence - trial.divisiveness()
     if evidence < needed or not 0 < members.sum() <= len(members) - LEAST_OTHERS:
         return None
-    theirs, rest = (records.counts[verdict.kind] @ whose / (records.size @ whose) for whose in (members, ~members))
+    theirs, rest = (records.counts[kind] @ whose / (records.size @ whose) for whose in (members, ~members))
     if theirs < max(LEAST_LOYALTY, rest + LEAST_DISSENT):
         return None
-    return Found(side, verdict.kind, evidence, records, verdict.chance).take(members)
+    return Found(side, kind, evidence, records, verdict.chance).take(members)
 
 
 def _on_one_item(log: Log, found: Found) -> bool:

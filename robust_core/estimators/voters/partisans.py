@@ -21,7 +21,6 @@ MOST_FOCUS = 10  # past this, one account would set the slope alone
 
 
 class Verdict(NamedTuple):
-    kind: int
     evidence: float  # the log of the likelihood ratio
     chance: Floats  # for each record, that its account is a partisan
 
@@ -71,8 +70,8 @@ class Trial:
         # One partisan has no likeness to pay for.
         alone = np.maximum(plain, hidden) - honest + self._traits[0] - _log_total(self._traits[0])
         if (evidence := if_none + _log_total(alone)) > fit:
-            return Verdict(kind, evidence, np.exp(alone - _log_total(alone)))
-        return Verdict(kind, fit, chance)
+            return Verdict(evidence, np.exp(alone - _log_total(alone)))
+        return Verdict(fit, chance)
 
     def divisiveness(self) -> float:
         """How much of the evidence is explained as well by stronger tastes, both ways, for this side."""
