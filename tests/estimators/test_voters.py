@@ -10,7 +10,7 @@ import robust_core as rc
 from robust_core.estimators.voters import weigh_voters
 from robust_core.estimators.voters.counts import Counts
 from robust_core.estimators.voters.say import MOST_SAY
-from robust_core.simulation.samples import TEAS, as_votes, rigged_arena, tasting
+from robust_core.simulation.samples import TEAS, as_votes, rigged_arena, rigged_tasting, tasting
 
 ARENA = {"n": 30, "graph": "complete", "votes": 6000}
 
@@ -223,6 +223,11 @@ def test_any_small_log_gets_weights_in_range_without_a_warning(seed):
 def test_the_sample_arena_has_the_bloc_that_it_describes():
     (bloc,) = weigh(rigged_arena()).blocs
     assert (bloc.kind, len(bloc.voters)) == ("for", 42)
+
+
+def test_a_stuffer_on_a_few_pairs_is_for_its_item_and_not_against_an_opponent():
+    (bloc,) = weigh(rigged_tasting()).blocs
+    assert (bloc.item, bloc.kind, bloc.votes) == ("Rooibos", "for", 600)
 
 
 def test_real_logs_are_left_alone_and_their_stuffer_is_not(public_data):

@@ -17,6 +17,7 @@ from robust_core.estimators.voters.suspects import Screen, agendas
 
 FALSE_ALARMS = 0.03  # the most of honest logs in which anyone may be condemned
 SOUGHT = 0.1  # the share of honest logs in which one account seeks out one item, far beyond chance
+MISFIT, SMALL_CROWD = 0.008, 500  # evidence an account: the most seen on an honest log's best and worst items
 SURE = 0.9  # the chance of being a partisan that condemns an account
 FEW_ITEMS = 4  # among so few, a camp of honest opinion looks like a bloc, so a bloc must be smaller
 LEAST_LOYALTY = 0.4  # the share of a bloc's votes that go its way; fewer is a misfit of the model, and no campaign
@@ -69,28 +70,36 @@ def find_blocs(log: Log) -> Iterator[Found]:
     model = Model(log)
     screen, kinds = Screen(model), 2 + log.data.rows.ties.any()
 
-    def judge(side: Mask, kind: int, log_sides: float) -> Found | None:
+    def judge(side: Mask, kind: int, beyond: float) -> Found | None:
         progress.report("Weighing the voters")
-        records = log.records_on(side)
-        needed = np.log(kinds / FALSE_ALARMS) + log_sides  # the alarms are shared among all that might be tried
+        records, needed = log.records_on(side), np.log(kinds / FALSE_ALARMS) + beyond
         found = _try(model, side, records.take(believed[records.voter] > 0), kind, believed, needed)
         if found is None or _on_one_item(log, found):
             return None
         believed[found.records.voter] = 0
         return found
 
-    for side in agendas(model):
-        if found := judge(side, KINDS.index("against"), -betaln(side.sum() + 1, n - side.sum() + 1)):
+    # The false alarms are shared among all the sides that might have been tried.
+    for side in agendas(model, misfit := float(_misfit(believed.sum()))):
+        if found := judge(side, KINDS.index("against"), misfit - betaln(side.sum() + 1, n - side.sum() + 1)):
             yield found
-    sides = np.where(screen.sought, min(n, SOUGHT * screen.sought.sum() ** 2), n)
-    gains, tried = screen.gains(believed), np.zeros((n, len(KINDS)), bool)
+    accounts = log.graph.total(log.data.count) - sum_by(log.repeats.item, log.repeats.size - 1, n)
+    few = SOUGHT * screen.sought.sum() ** 2
+    beyond = np.where(screen.sought & (few < n), np.log(max(few, SOUGHT)), np.log(n) + _misfit(accounts))
+    least = np.maximum(beyond, np.log(n))
+    gains, tried = screen.gains(believed, least), np.zeros((n, len(KINDS)), bool)
     # Rounded, so that "for" one item comes before the same votes "against" another, whatever their order.
-    while (untried := np.where(tried, 0, gains.round(6))).max() > np.log(n):
+    while (untried := gains.round(6) * ~tried).any():
         kind, item = divmod(int(untried.T.argmax()), n)
-        if found := judge(np.arange(n) == item, kind, np.log(sides[item])):
-            gains = screen.gains(believed)
+        if found := judge(np.arange(n) == item, kind, beyond[item]):
+            gains = screen.gains(believed, least)
             yield found
         tried[item, kind] = True
+
+
+def _misfit(accounts: Floats) -> Floats:
+    """No crowd follows the model exactly, and in a large one the small errors add up to evidence."""
+    return MISFIT * np.maximum(accounts - SMALL_CROWD, 0)
 
 
 def _try(model: Model, side: Mask, records: Records, kind: int, believed: Floats, needed: float) -> Found | None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
+from robust_core.estimators.algebra.likelihood import softplus
 from robust_core.estimators.voters.model import Model, usual_chances
 from robust_core.estimators.voters.records import KINDS, Records
 from robust_core.estimators.voters.say import MOST_SAY
@@ -40,20 +41,21 @@ class Screen:
         ratio = partisan - model.if_honest(records)
         # The items that some account meets more often than chance would ever have it.
         self.sought = np.bincount(item[focus > 2 * np.log1p(log.votes.sum())], minlength=n) > 0
-        self._gains = [np.log1p(share / (1 - share) * np.exp((ratio + focus).clip(max=500))) for share in SHARES]
+        self._gains = [softplus(ratio + focus + logit(share)) for share in SHARES]
         self._most = ratio.clip(0)  # focus is no evidence in a trial
         self._voter, self._slot = records.voter, 3 * item + kind
         self._records = np.bincount(repeats.item, minlength=n).repeat(3)
 
-    def gains(self, believed: Floats) -> Floats:
-        """(items, kinds): roughly the evidence that a trial would find."""
+    def gains(self, believed: Floats, least: Floats) -> Floats:
+        """(items, kinds): how suspect each is, or 0 where a trial could hardly find the `least` evidence."""
         weights, slots = believed[self._voter], len(self._records)
         each = [
             sum_by(self._slot, weights * gain, slots) + self._records * np.log1p(-share)
             for gain, share in zip(self._gains, SHARES, strict=True)
         ]
-        gains = np.minimum(np.max(each, axis=0), sum_by(self._slot, weights * self._most, slots))
-        return np.maximum(gains.reshape(-1, 3), self._trend)
+        gains = np.max(each, axis=0).reshape(-1, 3)
+        likely = np.minimum(gains, sum_by(self._slot, weights * self._most, slots).reshape(-1, 3))
+        return np.maximum(gains, self._trend) * (np.maximum(likely, self._trend) > least[:, None])
 
 
 def _trend(records: Records, usual: Floats, extra: Floats, item: Ints, n: int) -> Floats:
@@ -72,7 +74,7 @@ def _trend(records: Records, usual: Floats, extra: Floats, item: Ints, n: int) -
     return np.transpose(z).clip(0) ** 2 / 2
 
 
-def agendas(model: Model) -> Iterator[Mask]:
+def agendas(model: Model, least_gain: float) -> Iterator[Mask]:
     """Sets of items that some accounts seem always to vote against, from the strongest pattern in their surprises."""
     log, data, graph = model.log, model.log.data, model.log.graph
     busy = log.votes >= BUSY
@@ -111,7 +113,7 @@ def agendas(model: Model) -> Iterator[Mask]:
                 least = max(least, np.partition(leaning, -MOST_MEMBERS)[-MOST_MEMBERS])
             found.append(_sharpened(model, row[(leaning > least)[voter]]))
     for gain, side in sorted(found, key=lambda each: -each[0]):
-        if gain > 0:
+        if gain > least_gain:
             yield side
 
 
