@@ -16,7 +16,7 @@ BADGES = {"warning": ":red-badge[Warning]", "caution": ":orange-badge[Caution]",
 def show_findings(audit: Audit, address: Address, changes: Changes) -> None:
     for row in in_rows(audit.findings):
         for place, finding in zip(st.columns(len(row), border=True), row, strict=True):
-            with place:
+            with place, st.container(gap="xsmall"):
                 _show(audit, finding, address, changes)
 
 

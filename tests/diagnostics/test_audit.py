@@ -129,7 +129,7 @@ def test_a_users_function_is_audited_and_reported():
 
     report = audit(SAMPLES["rigged"].make(), lambda data: win_rate(data) / 5)
     assert strict_json(report)["leaderboard"][0]["low"] is None
-    assert report.findings[0].facts["voters"] == ("taster 41",)
+    assert report.findings[0].facts["voters"] == ("taster 41",) and report.findings[0].facts["item"] == "Rooibos"
     assert "Ranking audit of &lt;b&gt;.csv</h1>" in views.report(report, source="<b>.csv")
 
 
