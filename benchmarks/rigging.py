@@ -49,6 +49,7 @@ HONEST = {
     "The same on a sparse graph": {},
     "20 items, 20,000 votes, 100 voters": {"n": 20, "graph": "complete", "votes": 20_000, "voters": 100},
     "20 items, 5,000 votes, 2,000 voters": {"n": 20, "graph": "complete", "votes": 5000, "voters": 2000},
+    "8 items, 20,000 votes, 200 voters": {"n": 8, "graph": "complete", "votes": 20_000, "voters": 200},
     "7 items, 1,200 votes, 18 voters": {"n": 7, "graph": "complete", "votes": 1200, "voters": 18},
 }
 
@@ -149,8 +150,8 @@ def _curve_rows(sizes: tuple[int, ...]) -> Iterator[list[str]]:
 def _honest_draw(setting: dict[str, Any], seed: int) -> list[float]:
     scenario = rc.simulate(**setting, attack="puppets", gamma=0, seed=seed)
     audit = rc.audit(scenario.data)
-    errors = (scenario.error(rc.rank(scenario.data, method).scores) for method in ("hmm", "consensus"))
-    return [len(rc.rank(scenario.data).discounted) > 0, len(audit.voters.flagged) > 0, *errors]
+    errors = (scenario.error(result.scores) for result in (audit.plain, audit.robust))
+    return [len(audit.robust.discounted) > 0, len(audit.voters.flagged) > 0, *errors]
 
 
 def _honest_rows() -> Iterator[list[object]]:

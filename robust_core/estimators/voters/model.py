@@ -31,13 +31,13 @@ class Model:
         slope, information = habits[1:] - records.sharpness
         doubt = 1 / (information + SKILL**-2)
         skill = np.maximum(1 + slope * doubt, 0)
-        liking = (self.taste + wider) ** 2 + (doubt + (SKILL_VARIES * skill) ** 2) * records.gap**2
+        gap, unsure = skill * records.gap, (doubt + (SKILL_VARIES * skill) ** 2) * records.gap**2
         tied = (habits[0] - ties).clip(0) + TIE_HABIT * log.tie_rate
         untied = (log.votes[records.voter] - habits[0] - wins - losses).clip(0) + TIE_HABIT * (1 - log.tie_rate)
-        tying = TASTE**2 + np.minimum(1 / tied + 1 / untied, TIE_DOUBT**2)
-        return Counts(wins, losses, skill * records.gap, liking), Counts(
-            ties, wins + losses, np.log(tied / untied), tying
-        )
+        lead = np.tanh(gap / 2)  # whoever sees a wide gap seldom calls a tie
+        tying = np.log(tied / untied * (1.001 - lead**2))
+        habit = TASTE**2 + np.minimum(1 / tied + 1 / untied, TIE_DOUBT**2) + unsure * lead**2
+        return Counts(wins, losses, gap, (self.taste + wider) ** 2 + unsure), Counts(ties, wins + losses, tying, habit)
 
     def if_honest(self, records: Records) -> Floats:
         """The log of the chance of each record, at the crowd's scores."""
