@@ -118,7 +118,7 @@ def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         f"A plain fit puts {listed(list(names[plain]))} first; {robust.method} puts {listed(list(names[ours]))} first."
     )
     disputed = list(names[ours ^ plain])
-    dominant = audit.voters.dominant.to_numpy() if audit.voters else []
+    dominant = audit.voters.dominant.to_numpy().tolist() if audit.voters else []
     if large := [
         (voter, item, votes, of) for voter, item, votes, of in dominant if item in disputed and 3 * votes > of
     ]:
