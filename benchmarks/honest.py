@@ -46,11 +46,13 @@ def _gaps(scores: np.ndarray) -> np.ndarray:
     return scores[..., :, None] - scores[..., None, :]
 
 
-def one_large_pair(rng: Rng) -> Draw:
+def one_large_pair(rng: Rng, judged: int) -> Draw:
     """Two items meet 100,000 times, and each meets eight others twice."""
     scores = np.append([0.2, 0], rng.normal(0, 0.5, 8))
     a, b = np.append(0, np.repeat([0, 1], 8)), np.append(1, np.tile(np.arange(2, 10), 2))
-    return Draw(_play(rng, 10, a, b, expit(scores[a] - scores[b]), np.append(100_000, [2] * 16)), scores, np.arange(2))
+    return Draw(
+        _play(rng, 10, a, b, expit(scores[a] - scores[b]), np.append(100_000, [2] * 16)), scores, np.arange(judged)
+    )
 
 
 def zipf(rng: Rng) -> Draw:
@@ -107,7 +109,8 @@ def tiny(rng: Rng, n: int, games: int, misfit: float = 0) -> Draw:
 
 
 CASES: dict[str, Callable[[Rng], Draw]] = {
-    "One pair of 100,000 games among thin ones": one_large_pair,
+    "One pair of 100,000 games among thin ones": partial(one_large_pair, judged=10),
+    "The same, judged on that pair alone": partial(one_large_pair, judged=2),
     "Zipf popularity: the ten most played": zipf,
     "Three styles that beat each other 60/40": three_styles,
     **{

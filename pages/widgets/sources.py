@@ -112,6 +112,7 @@ def ask_for_upload() -> None:
     def take(*, pasted_first: bool) -> None:
         """What was just given or, if that was cleared, whatever the other box holds."""
         file, text = st.session_state.uploader, st.session_state.pasted.strip("\n")
+        file = file if isinstance(file, io.BytesIO) else None  # a restart loses the file
         if text and (pasted_first or not file):
             keep("pasted.txt", text.encode())
         elif file:

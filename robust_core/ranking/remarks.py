@@ -80,13 +80,13 @@ def _one_way(result: "Ranking") -> Note:
     across = fit.heard & (fit.blocks[data.a] != fit.blocks[data.b])
     winner, loser = np.where(data.wins_a > 0, [data.a, data.b], [data.b, data.a])[:, across]
     best_first = np.lexsort((-fit.scores[loser], -fit.scores[winner]))
-    gaps = list(
-        dict.fromkeys(zip(fit.blocks[winner[best_first]].tolist(), fit.blocks[loser[best_first]].tolist(), strict=True))
-    )
-    leads = []
-    for above, below in gaps[:GAPS_NAMED]:
-        verb = "leads" if np.sum(fit.blocks == above) == 1 else "lead"
-        leads.append(f"{_name(result, fit.blocks == above)} {verb} {_name(result, fit.blocks == below)}")
+    blocks = fit.blocks[[winner, loser]]
+    gaps, leads = list(dict.fromkeys(map(tuple, blocks.T[best_first].tolist()))), []
+    for gap in gaps[:GAPS_NAMED]:
+        met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (blocks.T == gap).all(axis=1)])
+        # Of a large block, name only the items that played across the gap.
+        above, below = (side & (met | (side.sum() <= GAPS_NAMED)) for side in fit.blocks == np.array(gap)[:, None])
+        leads.append(f"{_name(result, above)} {'leads' if above.sum() == 1 else 'lead'} {_name(result, below)}")
     more = f", as in {counted(len(gaps) - GAPS_NAMED, 'more case')}" * (len(gaps) > GAPS_NAMED)
     return Note(
         f"{'; '.join(leads)} by an amount that the data cannot fix{more}. Results link them one way only, so such "
