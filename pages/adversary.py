@@ -1,6 +1,7 @@
 """Tamper with a small graph by hand, and try to fool each method."""
 
 import html
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -53,7 +54,7 @@ def change(make: Callable[[Game], Game], **chosen: Any) -> None:
 
 
 def open_file() -> None:
-    if not state.saved_game:
+    if not isinstance(state.saved_game, io.BytesIO):  # removed, or lost in a restart
         return
     try:
         saved = Game.from_json(state.saved_game.getvalue())

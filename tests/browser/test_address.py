@@ -74,14 +74,19 @@ def test_a_choice_whose_text_changes_is_still_understood(app, page):
     assert "metric=usual" in page.url
 
 
-def test_an_open_tab_outlives_its_server(page):
+def test_an_open_tab_outlives_its_server(page, tmp_path):
     with Server() as server:
         arrive(page, f"{server.url}/adversary")
         page.get_by_text("Budget, saving and opening").click()
+        (file := tmp_path / "game.json").write_text(Game.deal(budget=3).to_json())
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.get_by_text("0 of 3")).to_be_visible()
         server.restart(page)
         with page.expect_download() as download:
             press(page, "Save as a file")
-        assert Game.from_json(download.value.path().read_text()).board == Game.deal().board
+        assert Game.from_json(download.value.path().read_text()).budget == 3
+        press(page, "Delete pair")
+        expect(page.get_by_text("1 of 3")).to_be_visible()
 
         arrive(page, server.url + SWEEP)
         choose(page, "Measure", "Rank agreement")

@@ -26,16 +26,18 @@ START = "/experiments?study=custom&n=12&x_values=0.1+0.3&trials=2&methods=hmm+ma
 # Left alone: what is slow, is timed, needs the network or a file, or is rightly no part of an address.
 AVOIDED = re.compile(
     r"Figure \d|Phase diagram|Error against|Rigged votes|Seconds|↓|[Oo]wn data|Upload|Save|CSV|HTML|JSON|Play|Stop|Fit"
-    r"|other draws|Items, n|Predict"
+    r"|other draws|Items, n|^[+−]$"
 )
 CONTROLS = """:is([data-testid=stMain], [data-testid=stSidebarUserContent]) :is(
     input[type=range], select, .rr-stage :is(button, input[type=checkbox]), .stButton button, .stCheckbox label,
-    .stButtonGroup button[data-variant], .stSelectbox [role=combobox], .stPageLink a, .rr-canvas canvas
+    .stButtonGroup button[data-variant], .stSelectbox [role=combobox], .stPageLink a, .rr-canvas canvas,
+    .stRadio label:has(input)
 ):not(:disabled):visible"""
 
 # What a page shows, or null while it is at work. Folds are opened, so that what they hold is compared too.
 SEEN = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
+    all(".vis-tooltip").forEach((tooltip) => (tooltip.style.visibility = "hidden"));
     const shut = all("details:not([open]) > summary").filter((summary) => summary.checkVisibility());
     shut.forEach((summary) => summary.click());
     const text = all("[data-testid=stSidebarUserContent], [data-testid=stMain]").map((part) => part.innerText).join("");
