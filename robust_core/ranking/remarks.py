@@ -83,7 +83,7 @@ def _one_way(result: "Ranking") -> Note:
     blocks = fit.blocks[[winner, loser]]
     gaps, leads = list(dict.fromkeys(map(tuple, blocks.T[best_first].tolist()))), []
     for gap in gaps[:GAPS_NAMED]:
-        met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (blocks.T == gap).all(axis=1)])
+        met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (gap == blocks.T).all(axis=1)])
         # Of a large block, name only the items that played across the gap.
         above, below = (side & (met | (side.sum() <= GAPS_NAMED)) for side in fit.blocks == np.array(gap)[:, None])
         leads.append(f"{_name(result, above)} {'leads' if above.sum() == 1 else 'lead'} {_name(result, below)}")
