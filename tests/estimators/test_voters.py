@@ -252,3 +252,8 @@ def test_blocs_for_and_against_one_item_are_both_found():
         ("for", 10),
         ("against", 4),
     }
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_flood_of_five_false_votes_for_each_honest_one_is_undone(seed):
+    assert shift_left(rc.simulate(attack="puppets", graph="complete", false_votes=2000, seed=seed)) < 0.05

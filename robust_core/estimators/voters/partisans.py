@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
 class Trial:
     def __init__(self, model: Model, records: Records, total: float) -> None:
         """`total` is the number of all votes, on this side or not."""
+        records = _recentred(records, 1 - records.size / model.log.votes[records.voter].clip(records.size))
         self._model, self._records, self._total = model, records, total
         self._wins, self._ties = model.honest(records)
         self._best_wins, self._best_ties = self._wins.best(), self._ties.best()
@@ -79,6 +80,13 @@ class Trial:
             self._model.honest(self._records, wider)[0].best() + np.log(rarity) for wider, rarity in DIVISIVE.items()
         )
         return max(0, max(fits) - self._best_wins)
+
+
+def _recentred(records: Records, elsewhere: Floats) -> Records:
+    """A flood moves the crowd's score for the side. Take it from the accounts that mostly vote `elsewhere`."""
+    (wins, losses, _), p = records.counts, _chance(records.gap)
+    won, lost, due, not_due = 1 + np.array([wins, losses, (wins + losses) * p, (wins + losses) * (1 - p)]) @ elsewhere
+    return records._replace(gap=records.gap + np.log(won / lost * not_due / due))
 
 
 def _improve(suspicion: Floats, traits: Floats, suspect: Floats) -> tuple[Floats, float]:
