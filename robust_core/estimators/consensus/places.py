@@ -34,8 +34,9 @@ def score_prior(scores: Floats) -> LogDensity:
     below, above = np.sqrt((sides + SHARED_ITEMS * shared) / (n / 2 + SHARED_ITEMS))
 
     def log_density(at: Floats) -> Floats:
-        standard = (at - middle) / np.where(at < middle, below, above)
-        return -(TAIL_FREEDOM + 1) / 2 * np.log1p(standard**2 / TAIL_FREEDOM) - np.log(below + above)
+        width = np.where(at < middle, below, above)
+        freedom = TAIL_FREEDOM * (min(below, above) / width) ** 3  # skewed scores have a long tail on their wide side
+        return -(freedom + 1) / 2 * np.log1p(((at - middle) / width) ** 2 / freedom) - np.log(below + above)
 
     return log_density
 
