@@ -99,3 +99,9 @@ def test_compare_gives_the_gap_its_interval_and_the_chance():
     for other in "X", "nobody":
         with pytest.raises(rc.InputError, match=other):
             result.compare("A", other)
+
+
+def test_votes_with_no_voter_are_not_one_account():
+    frame = tasting()
+    frame.loc[frame.index >= 600, "voter"] = ""
+    assert rc.rank(frame).row_weights[600:] == pytest.approx(1)
