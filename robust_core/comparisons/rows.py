@@ -12,7 +12,7 @@ from robust_core._common.errors import InputError
 from robust_core._common.wording import listed
 from robust_core.comparisons.arrays import Floats, Ints, Mask, number_distinct, sum_by
 
-NO_VOTER = "(no name)"  # stands for every row whose voter is blank
+NO_NAME = "(no name)"  # the voter, or the category, of every row that leaves it blank
 
 _LABELS = "voter", "ballot", "time", "category"  # what tells two rows on one pair apart
 _PER_ROW = "pair", "wins_a", "wins_b", "ties", "side", *_LABELS

@@ -7,13 +7,12 @@ import numpy as np
 
 from robust_core._common.errors import InputError
 from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.comparisons.rows import NO_NAME
 from robust_core.reading.numbers import read_numbers
 from robust_core.reading.outcomes import read_coded
 from robust_core.reading.table import Column, Roles, join
 from robust_core.reading.tally import drop_unused
 from robust_core.reading.times import read_times
-
-NO_NAME = "(no name)"
 
 
 def read_context(roles: Roles, rows: Mask | Ints | slice, day_first: bool | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from robust_core._common.wording import Note, counted, listed
 from robust_core.comparisons import Comparisons, Floats
-from robust_core.comparisons.rows import NO_VOTER
+from robust_core.comparisons.rows import NO_NAME
 from robust_core.estimators.voters.blocs import Bloc, find_blocs
 from robust_core.estimators.voters.records import Log
 from robust_core.estimators.voters.say import Repeats
@@ -40,8 +40,8 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
     if rows.voter is None or rows.ballot is not None or data.exact:
         return None
 
-    if NO_VOTER in rows.voters:  # these are many people, and no account
-        trusted[list(rows.voters).index(NO_VOTER)] = True
+    if NO_NAME in rows.voters:  # these are many people, and no account
+        trusted[list(rows.voters).index(NO_NAME)] = True
     repeats, believed = Repeats.of(data), np.ones(len(trusted))
     log = Log(data, repeats, repeats.say(data, repeats.allowed(data, believed > 0)))
     blocs: list[Bloc] = []
