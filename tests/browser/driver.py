@@ -88,10 +88,19 @@ def nudge(page, label, key="ArrowRight"):
     settle(page)
 
 
+def open_list(page, box):
+    """Returns the options. A scroll closes the list, so the one that brings the box into sight must end first."""
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
+    options = page.get_by_role("listbox").get_by_role("option")
+    options.first.wait_for()
+    return options
+
+
 def choose(page, label, option):
-    page.locator("[data-testid=stSelectbox]").filter(has=page.get_by_text(label, exact=True)).get_by_role(
-        "combobox"
-    ).click()
+    picker = page.locator("[data-testid=stSelectbox]").filter(has=page.get_by_text(label, exact=True))
+    open_list(page, picker.get_by_role("combobox"))
     page.get_by_role("option", name=option).first.click()
     settle(page)
 

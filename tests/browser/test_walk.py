@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pages.widgets.frame import LESSONS
-from tests.browser.driver import Server, settle
+from tests.browser.driver import Server, open_list, settle
 
 SEEDS = os.environ.get("ROBUST_RANK_WALKS", "0").split()
 DETOURS = [["back"], ["back", "back", "forward"], ["back", "forward"], ["reload"], ["restart"], ["reload", "back"]]
@@ -100,9 +100,7 @@ def move(page, rng):
     elif kind == "select-one":
         control.select_option(label=rng.choice(allowed(control.locator("option"))))
     elif kind == "combobox":
-        control.click()
-        options = page.get_by_role("listbox").get_by_role("option")
-        expect(options.first).to_be_visible()
+        options = open_list(page, control)
         options.get_by_text(rng.choice(allowed(options)), exact=True).first.click()
     elif kind == "canvas":
         spots = control.evaluate("""(canvas) => {
