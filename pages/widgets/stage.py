@@ -1,8 +1,10 @@
 """The live stage on a page, with its values kept in the page's address."""
 
 import json
+import threading
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import streamlit as st
@@ -25,6 +27,15 @@ export default async function ({ data, parentElement: home }) {
 """
 _asker = st.components.v2.component("stage_requests", js=ASK)
 _stage = st.components.v2.component("stage", js=MOUNT, isolate_styles=False)
+_passing_picture = threading.Lock()
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """All visitors' pictures in mid-drag are drawn one at a time, so that they never crowd out a final one."""
+    with _passing_picture:
+        st.session_state.get("stage")  # Streamlit stops a run here if its visitor has let go meanwhile
+        yield
 
 
 def show_stage(address: Address, show: Show, save: Callable[[Values], str] | None = None) -> None:
@@ -35,7 +46,8 @@ def show_stage(address: Address, show: Show, save: Callable[[Values], str] | Non
         if request.get("settled"):
             address.update(**moved)
         values = address.values | moved
-        with working(st.container(key="stage_progress").empty()):
+        passing = request and not request.get("settled") and not request.get("patient")
+        with _in_turn() if passing else nullcontext(), working(st.container(key="stage_progress").empty()):
             file = save(values) if save and request.get("save") else None
             frame = show(values, bool(request.get("patient")))
         answer = {"answers": request.get("id"), "file": file, "run": uuid.uuid4().hex}
