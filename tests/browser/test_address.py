@@ -119,10 +119,11 @@ def test_on_a_phone_the_menu_closes_behind_a_choice(app, page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_chosen_buttons_have_a_contrast_of_4_5(app, page, scheme):
     page.emulate_media(color_scheme=scheme)
-    visit(page, app + SWEEP)
+    arrive(page, app + SWEEP)
+    expect(page.locator(".st-key-studies .stColumn").first).to_have_css("min-width", "135px")  # the app's styles are in
     for name in "Your own sweep", "Mean":
         button = page.locator("button", has_text=name).first
-        assert button.evaluate(CONTRAST) >= 4.5, name
-        button.hover()
-        page.wait_for_function("button => !button.getAnimations().length", arg=button.element_handle())
-        assert button.evaluate(CONTRAST) >= 4.5, name
+        for pointed_at in page.get_by_role("heading", level=1), button:
+            pointed_at.hover()
+            page.wait_for_function("button => !button.getAnimations().length", arg=button.element_handle())
+            assert button.evaluate(CONTRAST) >= 4.5, name
