@@ -50,7 +50,8 @@ def test_scores_are_used_as_they_are_centred():
 def test_a_series_goes_by_its_labels(scenario):
     result = rc.rank(scenario.data, lambda data: np.log(scenario.truth)[::-1])
     assert scenario.error(result.scores) == pytest.approx(0, abs=1e-12)
-    assert scenario.error(result.table.score) == pytest.approx(0, abs=1e-12)
+    for labelled in result.table.score, result.table.weight, scenario.truth:
+        assert scenario.error(labelled) == pytest.approx(0, abs=1e-12)
 
 
 def test_a_mask_is_the_pruning_and_can_be_added_to(scenario):

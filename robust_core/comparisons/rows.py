@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from robust_core.comparisons.arrays import Floats, Ints, Mask, number_distinct, 
 
 NO_NAME = "(no name)"  # the voter, or the category, of every row that leaves it blank
 
+MOST_SEARCHED = 5000  # names, for one like a misspelt name
 _LABELS = "voter", "ballot", "time", "category"  # what tells two rows on one pair apart
 _PER_ROW = "pair", "wins_a", "wins_b", "ties", "side", *_LABELS
 
@@ -156,7 +158,10 @@ def _among(index: Ints, names: Sequence[str], wanted: Sequence[str], role: str) 
     places = pd.Index(names).get_indexer(pd.Index(wanted))
     if (places < 0).any():
         name = wanted[int(places.argmin())]
-        raise InputError(f"There is no {role} named {name!r}. There are: {listed(names, 8)}.", role, name=name)
+        nearest = sorted(
+            names[:MOST_SEARCHED], key=lambda other: -SequenceMatcher(None, name.lower(), other.lower()).ratio()
+        )
+        raise InputError(f"There is no {role} named {name!r}. The nearest: {listed(nearest[:3])}.", role, name=name)
     return np.isin(index, places)
 
 

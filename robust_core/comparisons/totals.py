@@ -197,6 +197,8 @@ class Comparisons:
             raise InputError(f"There are no comparisons {' '.join(words)}.", "empty")
         data = self.weighted(chosen).without_unused_items()
         text = f"Selected {' '.join(words)}: {counted(data.rows.count.sum(), 'comparison')} of {data.n_items:,} items."
+        if (since, until) != (None, None) and (undated := int(np.isnat(self.rows.require("time")).sum())):
+            text += f" Left out {counted(undated, 'row')} with no time."
         return replace(data, notes=(*self.notes, Note(text, "selected", since=since, until=until, category=category)))
 
     def without_unused_items(self) -> "Comparisons":

@@ -22,6 +22,7 @@ from robust_core.diagnostics.next_comparisons import suggestions
 from robust_core.diagnostics.patterns.bursts import Burst, find_bursts
 from robust_core.diagnostics.patterns.categories import compare_categories
 from robust_core.diagnostics.patterns.exposure import Exposure, find_exposure
+from robust_core.diagnostics.patterns.one_offs import OneOffs, find_one_offs
 from robust_core.diagnostics.patterns.records import Ends
 from robust_core.diagnostics.patterns.sides import SideEffect, side_effect
 from robust_core.diagnostics.prices import Price, price
@@ -122,6 +123,10 @@ class Audit:
         return find_exposure(self.data)
 
     @cached_property
+    def one_offs(self) -> OneOffs | None:
+        return find_one_offs(self.ends)
+
+    @cached_property
     def categories(self) -> pd.DataFrame | None:
         return compare_categories(self.ends)
 
@@ -177,6 +182,7 @@ class Audit:
                 },
                 "bursts": [*map(_fields, self.bursts)],
                 "exposure": [*map(_fields, self.exposure)],
+                "one_offs": self.one_offs and _fields(self.one_offs),
                 "categories": None if self.categories is None else self.categories[self.categories.differs],
                 "side_effect": side and _fields(side, "before", "adjusted"),
                 "price": price and _fields(price),

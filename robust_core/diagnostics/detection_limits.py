@@ -76,7 +76,8 @@ def detectability(result: Ranking) -> Detectability:
         verdict, summary = "nothing found", "No pair stood out, though lies that agree across a cut never do. "
     summary += _contradiction(result) * contradictory
     if thin:
-        cause = "That is too much" if contradictory else "The data is too thin"
+        strays = result.misfit**2 > np.median(sample.noise)
+        cause = "The pairs stray too far from the model" if contradictory or strays else "The data is too thin"
         summary += f"{cause} to rule out {'more ' * bool(pruned)}tampering. "
     summary += _reach(checkable, coverage) if thin or coverage >= ENOUGH_COVERAGE else FEW_PAIRS
     return Detectability(verdict, summary, pairs, checkable, coverage, float(np.median(smallest)), thin)

@@ -1,5 +1,6 @@
 """What an audit has to say, worst first. Each finding is a Note, whose facts hold a `level` and a `title`."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -22,11 +23,13 @@ BY_HAND = "without_voters", "without_period", "trusted"  # kinds of note on what
 
 
 def _finding(kind: str, level: str, title: str, text: str, **facts: Any) -> Note:
+    text = re.sub(r"(?<!\.)\.\.(?= |$)", ".", text)  # after a name that ends in a full stop
     return Note(text, kind, level=level, title=title, **facts)
 
 
 def findings(audit: "Audit") -> list[Note]:
     signs = [*_blocs(audit), *_bursts(audit), *_pruned(audit)]
+    signs += _one_offs(audit, {sign.facts.get("item") for sign in signs})
     signs += [*_exposure(audit, {sign.facts.get("item") for sign in signs}), *_voters(audit), *_misfit(audit)]
     found = [*_leaders(audit, signs), *signs, *_overruled(audit), *_conditions(audit), *_limits(audit, signs)]
     return sorted(found, key=lambda finding: (LEVELS.index(finding.facts["level"]), finding.kind != "bloc"))
@@ -80,10 +83,20 @@ def _pruned(audit: "Audit") -> Iterator[Note]:
     )
     if moved.any():
         item = audit.data.items[most := moved.argmax()]
-        text += f"Pruning takes {item} from place {plain.ranks[most]:,} in a plain fit to {own.ranks[most]:,}."
+        verb = "would take" if audit.robust.kept else "takes"
+        text += f"Pruning {verb} {item} from place {plain.ranks[most]:,} in a plain fit to {own.ranks[most]:,}."
     else:
         text += "Pruning moves no item beyond its interval to another place."
     yield _finding("pruned", WARNING if moved.any() else CAUTION, "Pairs that contradict the rest", text, item=item)
+
+
+def _one_offs(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
+    if (found := audit.one_offs) and found.item not in explained:
+        item = audit.data.find_item(found.item)
+        without, counted_in = audit.plain_without(found.voters).ranks[item], audit.plain.ranks[item]
+        text = f"{found.summary} In a plain fit it has place {counted_in:,} with them, and {without:,} without."
+        title = "Accounts of one vote disagree with the rest"
+        yield _finding("one_offs", WARNING, title, text, item=found.item, voters=found.voters)
 
 
 def _exposure(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
@@ -104,8 +117,8 @@ def _voters(audit: "Audit") -> Iterator[Note]:
 
 
 def _misfit(audit: "Audit") -> Iterator[Note]:
-    """Among few pairs, this is the only trace of a lie."""
-    if audit.unedited.misfit >= LARGE_MISFIT:
+    """Among few pairs, this is the only trace of a lie. Among ballots it is what parties do."""
+    if audit.unedited.misfit >= LARGE_MISFIT and audit.data.rows.ballot is None:
         yield _finding("misfit", CAUTION, "The results contradict each other", audit.detectability.summary)
 
 
@@ -170,7 +183,7 @@ def _limits(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         yield _finding(
             "price", NOTE, title, "No sign of rigging was found. " * (not signs) + price.summary, item=price.item
         )
-    if len(pairs := audit.suggestions):
+    if audit.data.rows.ballot is None and len(pairs := audit.suggestions):
         names = [f"{a} with {b}" for a, b in zip(pairs.item_a, pairs.item_b, strict=True)]
         text = f"To settle the doubtful places at the top, compare {'; then '.join(names[:4])}."
         yield _finding("suggestions", NOTE, "What to compare next", text)

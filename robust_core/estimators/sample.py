@@ -12,6 +12,7 @@ from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.algebra.likelihood import softplus
 
 EXACT_COUNT = 1e12
+LEAST_WIN = 1e-7  # of a whole one. Weights that decay with age get far smaller, and no solver can span them
 EVERY = slice(None)
 
 
@@ -26,8 +27,12 @@ class Sample:
 
     @classmethod
     def of(cls, data: Comparisons) -> "Sample":
-        scale = _count_behind(data.wins_a) if data.exact else 1
-        return cls(Graph(data.n_items, data.a, data.b), data.wins_a * scale, data.wins_b * scale, data.exact)
+        sides = np.array([data.wins_a, data.wins_b])
+        if data.exact:
+            sides *= _count_behind(data.wins_a)
+        else:
+            sides = np.maximum(sides, (sides > 0) * LEAST_WIN * min(sides.max(), 1))
+        return cls(Graph(data.n_items, data.a, data.b), sides[0], sides[1], data.exact)
 
     def information(self, gap: Floats) -> Floats:
         """The inverse of each pair's sampling variance, were this its true gap."""

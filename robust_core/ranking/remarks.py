@@ -81,11 +81,11 @@ def _one_way(result: "Ranking") -> Note:
     winner, loser = np.where(data.wins_a > 0, [data.a, data.b], [data.b, data.a])[:, across]
     best_first = np.lexsort((-fit.scores[loser], -fit.scores[winner]))
     blocks = fit.blocks[[winner, loser]]
-    gaps, leads = list(dict.fromkeys(map(tuple, blocks.T[best_first].tolist()))), []
+    gaps, leads = np.array(list(dict.fromkeys(map(tuple, blocks.T[best_first].tolist())))), []
     for gap in gaps[:GAPS_NAMED]:
         met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (gap == blocks.T).all(axis=1)])
         # Of a large block, name only the items that played across the gap.
-        above, below = (side & (met | (side.sum() <= GAPS_NAMED)) for side in fit.blocks == np.array(gap)[:, None])
+        above, below = (side & (met | (side.sum() <= GAPS_NAMED)) for side in fit.blocks == gap[:, None])
         leads.append(f"{_name(result, above)} {'leads' if above.sum() == 1 else 'lead'} {_name(result, below)}")
     more = f", as in {counted(len(gaps) - GAPS_NAMED, 'more case')}" * (len(gaps) > GAPS_NAMED)
     return Note(

@@ -73,8 +73,10 @@ class Scenario:
     def error(self, scores: Floats | pd.Series) -> float:
         """The L1 distance from the true weights to those of these scores, both summing to 1.
 
-        A Series goes by its labels, and an array by the order of the items.
+        A Series goes by its labels, and an array by the order of the items. One named `weight` holds weights.
         """
+        if isinstance(scores, pd.Series) and scores.name == "weight":
+            return float(np.abs(self.data.per_item(scores / scores.sum(), "The weights") - self.weights).sum())
         return float(np.abs(softmax(self.data.per_item(scores, "The scores")) - self.weights).sum())
 
     def __repr__(self) -> str:

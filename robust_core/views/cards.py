@@ -64,6 +64,10 @@ def _misfit(audit: Audit, **_: Any) -> Shown:
     return [draw.pair_shares(result.pairs.iloc[(-deviance).argsort(kind="stable")[: draw.ROWS]])], {}
 
 
+def _one_offs(audit: Audit, item: str, voters: tuple[str, ...], **_: Any) -> Shown:
+    return _moves(audit.plain_without(voters), audit.plain, ("Without them", "With them"), item)
+
+
 def _exposure(audit: Audit, item: str, **_: Any) -> Shown:
     met = pd.Series(times_met(audit.data), audit.data.names).sort_values(ascending=False)
     return [draw.counts(met, [item], "Comparisons", met.median())], {}
@@ -138,6 +142,7 @@ _SHOW: dict[str, Callable[..., Shown]] = {
     "burst": _burst,
     "pruned": _pruned,
     "misfit": _misfit,
+    "one_offs": _one_offs,
     "exposure": _exposure,
     "decider": _decider,
     "habits": _habits,

@@ -5,6 +5,7 @@ from scipy.special import expit
 
 import robust_core as rc
 from benchmarks.bursts import changing
+from robust_core import views
 
 ARENA = {"n": 20, "votes": 4000, "graph": "complete", "attack": "burst"}
 
@@ -61,7 +62,7 @@ def test_single_votes_spread_over_time_show_in_how_often_the_item_is_met():
     scenario = rc.simulate(**ARENA | {"attack": "puppets"}, false_votes=200, accounts=200)
     audit = rc.audit(scenario.data)
     assert [each.item for each in audit.exposure] == [scenario.data.items[scenario.target]]
-    assert "exposure" in kinds(audit)
+    assert "one_offs" in kinds(audit)
 
 
 def test_popular_items_are_not_called_overexposed():
@@ -98,3 +99,14 @@ def test_honest_football_is_no_scandal(public_data):
     audit = rc.audit(public_data / "international_football.csv.gz")
     assert "warning" not in [finding.facts["level"] for finding in audit.findings]
     assert audit.side_effect.estimate == pytest.approx(0.57, abs=0.03)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_accounts_of_one_vote_that_push_an_item_are_reported(seed):
+    setting = ARENA | {"attack": "puppets", "voters": 1500, "seed": seed}
+    scenario = rc.simulate(**setting, false_votes=200, accounts=200)
+    audit = rc.audit(scenario.data)
+    assert audit.one_offs.item == scenario.data.items[scenario.target]
+    assert set(audit.one_offs.voters) >= set(scenario.false_accounts) and "one_offs" in kinds(audit)
+    assert "Accounts of one vote" in views.report(audit)
+    assert rc.audit(scenario.honest).one_offs is None

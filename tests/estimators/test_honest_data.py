@@ -105,3 +105,17 @@ def test_votes_with_no_voter_are_not_one_account():
     frame = tasting()
     frame.loc[frame.index >= 600, "voter"] = ""
     assert rc.rank(frame).row_weights[600:] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["hmm", "consensus"])
+def test_weights_that_decay_to_nothing_leave_the_recent_votes_in_charge(method):
+    rng = np.random.default_rng(0)
+    age = rng.uniform(0, 3000, 4000)
+    first = np.where(age < 20, rng.integers(5, size=4000), rng.integers(300, size=4000))
+    second = np.where(age < 20, (first + rng.integers(1, 5, 4000)) % 5, (first + rng.integers(1, 300, 4000)) % 300)
+    won, weight = np.where(age < 20, first < second, rng.random(4000) < 0.5), 0.5 ** (age / 5)
+    result = rc.rank(
+        rc.Comparisons.from_rows([*map(str, range(300))], first, second, won * weight, ~won * weight), method
+    )
+    assert result.fit.converged and np.abs(result.scores).max() < 50
+    assert result.scores[0] > result.scores[4]

@@ -104,6 +104,8 @@ def most_probable(graph: Graph, wins: Floats, losses: Floats, start: Floats | No
     """Learn the prior and the scores together. It starts from no prior, so that it shrinks no more than it must."""
     scores = rough_scores(graph, wins, losses) if start is None else start
     gap = graph.gaps(scores)
+    known = graph.total(np.minimum(wins + losses, 1))  # a sliver of a result says nothing of the spread of scores
+    scores = graph.centre(scores, known + 1e-300) * np.minimum(known, 1)
     prior = Prior.learn(graph, scores, graph.total((wins + losses) * expit(gap) * expit(-gap)))
     for _ in range(LEARNING_STEPS):
         scores, size, information = newton_step(graph, wins, losses, scores, 0, 1e-3, prior)

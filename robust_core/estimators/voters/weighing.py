@@ -83,9 +83,10 @@ def _notes(blocs: list[Bloc], limited: pd.DataFrame, trust: list[str]) -> Iterat
         )
     if len(limited):
         (voter, item, votes, allowed), voters = limited.iloc[0], [*dict.fromkeys(limited.voter)]
+        quoted = listed([f"“{each}”" for each in voters])
         yield Note(
-            f"So that no one account's taste decides an item, the busiest have less say: {listed(voters)}. "
-            f"The largest cut is that {votes:,.0f} votes by {voter} on {item} count as {allowed:,.0f} at most.",
+            f"So that no one account's taste decides an item, the busiest have less say: {quoted}. "
+            f"The largest cut is that {votes:,.0f} votes by “{voter}” on {item} count as {allowed:,.0f} at most.",
             "limited",
             voters=voters,
         )
