@@ -1,7 +1,8 @@
 """From a table to Comparisons: every likely reading of its header is tried, and they must agree."""
 
+import re
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from operator import attrgetter
 from typing import Any
 
@@ -34,7 +35,8 @@ def read_table(table: Table, request: Request) -> Comparisons:
     if not table.header:
         raise nothing_to_compare()
     given, width = locate(table.header, request.chosen), len(table.header)
-    readings = find_readings(table.header, given)
+    blocks = _number_blocks(table)
+    readings = _readings_within(table.header, given, blocks)
     places = sorted({*range(min(width, _SAMPLE)), width - 1})
     sample = dict(zip(places, table.read(places, min(width + 10, _SAMPLE)), strict=True))
     if not any(given.values()) and (side := find_row_names(table.header, sample)) is not None:
@@ -52,11 +54,38 @@ def read_table(table: Table, request: Request) -> Comparisons:
                 raise ColumnsNeeded("This may be votes or a count matrix", "Empty its corner cell, or choose columns")
     if not readings and "winner" not in given:
         scored = (at for at, column in sample.items() if holds_scores(column))
-        found = (reading for at in scored for reading in find_readings(table.header, given | {"winner": (at,)}))
+        found = (each for at in scored for each in _readings_within(table.header, given | {"winner": (at,)}, blocks))
         readings = [reading for reading in found if reading.shape == "outcome"]
     if not readings:
         raise ask_for_columns(table.header, given)
     return _agreed(table, readings, given, request)
+
+
+def _number_blocks(table: Table) -> list[int]:
+    """For each column, how many wholly empty ones stand before it: they part tables that lie side by side."""
+    bare = {at for at, name in enumerate(table.header) if re.fullmatch(r"\(column \d+\)|Unnamed: \d+", name)}
+    inner = [at for at in sorted(bare) if at and at + 1 < len(table.header) and at + 1 not in bare]
+    columns = zip(inner, table.read(inner, None) if inner else (), strict=True)
+    gaps = {at for at, column in columns if column.labels.blank().all()}
+    return [*accumulate(int(at in gaps) for at in range(len(table.header)))]
+
+
+def _readings_within(header: list[str], given: Positions, blocks: list[int]) -> list[Reading]:
+    """Only the tables that hold a shape's own roles offer columns unasked."""
+    readings = find_readings(header, given)
+    if not (readings and blocks[-1]):
+        return readings
+    spans = [{blocks[at] for role in SHAPES[each.shape].roles for at in each.positions[role]} for each in readings]
+    fewest = min(map(len, spans))
+    own = {block for span in spans if len(span) == fewest for block in span}
+    return find_readings([name if block in own else "" for name, block in zip(header, blocks, strict=True)], given)
+
+
+def _captions(table: Table, reading: Reading) -> list[int]:
+    """Where else than in a name a row may say that it holds totals: beside a ballot's places, or for a date."""
+    if places := {*reading.positions.get(reading.shape, ())}:
+        return [at for at in range(len(table.header)) if at not in places][:3]
+    return [*reading.positions.get("time", ())]
 
 
 def _agreed(table: Table, readings: list[Reading], given: Positions, request: Request) -> Comparisons:
@@ -67,7 +96,7 @@ def _agreed(table: Table, readings: list[Reading], given: Positions, request: Re
         if len(tier) > _MAX_READINGS:
             raise _ask_which(table, tier[0], tier[1])
         carried = _locate_carried(table, request)
-        used = sorted({*carried.values()}.union(*(reading.used for reading in tier)))
+        used = sorted({*carried.values()}.union(*([*each.used, *_captions(table, each)] for each in tier)))
         columns = dict(zip(used, table.read(used, None), strict=True))
         fit: list[tuple[Reading, Comparisons | InputError]] = []
         for reading in tier:
@@ -115,7 +144,7 @@ def _read_exactly(
         roles["carry"] = [replace(columns[at], name=name) for name, at in carried.items()]
     report("Counting")
     label_together([column for role in roles.keys() - {"time", "match"} for column in roles[role]])
-    standing, notes = without_marked_rows(roles)
+    standing, notes = without_marked_rows(roles, [columns[at] for at in _captions(table, reading)])
     for role in NAMING_ROLES & standing.keys():
         for column in standing[role]:
             column.refuse_errors()

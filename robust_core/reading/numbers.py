@@ -12,6 +12,8 @@ from robust_core.reading.table import Column
 UNPLAYED = {
     *("no result", "no contest", "not played", "unplayed", "scheduled", "tbd", "postponed", "cancelled", "canceled"),
     *("abandoned", "void", "bye", "walkover", "w/o", "w.o.", "w.o", "wo", "forfeit", "ff", "p-p", "*"),
+    *("not started", "ns", "upcoming", "pending", "fixture", "timed", "tba", "in progress", "in play", "suspended"),
+    *("no show", "ppd", "p - p", "p–p", "p:p", "a-a", "ignore", "exclude"),
     *("+/-", "-/+", "-/-", "+:-", "-:+", "+ -", "- +", "1f-0f", "0f-1f"),  # forfeits in chess
 }
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "p", *UNPLAYED}

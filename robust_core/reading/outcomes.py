@@ -13,7 +13,18 @@ from robust_core.reading.table import Column, quote, to_text
 
 UNKNOWN = -1.0
 _TIE_WITH_REASON = re.compile(r"(tie|tied|draw|drawn)(\s*[(\[:]|_|\s+(-|by|due to)\s)")
-_NOT_PLAYED = re.compile(r"\b(walk[- ]?over|(?<!time )forfeit(ed)?|not played|postponed)\b|\d\W*(ff|w/o|w\.o\.?)\W*$")
+NOT_PLAYED = re.compile(
+    r"(?i)\b(walk[- ]?over|w/o$|(?<!time )forfeit(ed)?|no[- ]?show|postponed|cancell?ed|abandoned|voided|unplayed"
+    r"|(not|never|to be)( yet)? (played|started)|(did not|didn.?t) play|not counted|(do(es)? not|do(es)?n.?t) count)\b"
+)
+# What may stand before those words without changing their sense, as in 'won by forfeit' or '0-0 (abandoned)'.
+_LEAD_IN = re.compile(r"(\W|\d|(match|game|fixture|was|won|win|lost|loss|by|on|a|please|status)\b)*")
+_FORFEIT_SCORE = re.compile(r"\d\W*(ff|w/o|w\.o\.?)\W*$")
+# Other words after a score, such as a name or a second set, may change who won.
+_SCORE_WITH_REMARK = re.compile(
+    r"(\d+ ?[-–:] ?\d+)(?:(?:[(\[](?:ht|agg)?[\d\s.:–-]+[)\]]|[\s,.*()\[\]]|a\.?e\.?t|e\.?t|\d?ot|so|ft"
+    r"|after|extra|time|overtime|final|replay)++|[\s,(].*(?:\b|\d)(?:pens?|penalties|pso|p|shoot-?out)\b.*)"
+)
 _SCORE_LINE = re.compile(r"(\d{1,3})[-:](\d{1,3})")
 
 
@@ -58,12 +69,24 @@ def read_result(column: Column, chosen: Collection[str]) -> Floats:
             "is level, yet the row names a winner",
             "Choose this column as {result} if that is a draw, or just {winner} and {loser} if the winner stands",
         )
-    return np.select([column.labels.where(is_unplayed), drawn[column.labels.codes]], [np.nan, 0.5], 1)
+    unplayed = column.labels.where(lambda value: is_unplayed(value) or bool(NOT_PLAYED.search(value[:40])))
+    return np.select([unplayed, drawn[column.labels.codes]], [np.nan, 0.5], 1)
 
 
 def is_unplayed(value: str) -> bool:
-    """Whether a result or a remark says so. A longer remark may be about anything."""
-    return value.casefold() in UNPLAYED or (len(value) < 40 and bool(_NOT_PLAYED.search(value.casefold())))
+    """Whether a result or a remark begins by saying so. Later words may be about anything."""
+    text = value[:100].casefold().replace("_", " ")
+    if (found := NOT_PLAYED.search(text)) and _LEAD_IN.fullmatch(text[: found.start()]):
+        return not re.match(r" from\b|\?", text[found.end() :])
+    return text.rstrip(".!") in UNPLAYED or (len(text) < 40 and bool(_FORFEIT_SCORE.search(text)))
+
+
+def heed_drawn_remarks(share: Floats, column: Column, sided: bool) -> Floats:
+    """A winner and a loser have no other way to show a draw. Two sides have, so there it is a contradiction."""
+    drawn = column.labels.where(lambda value: _key(value) in {"tie", "tied", "draw", "drawn", "drew", "adraw", "atie"})
+    drawn &= abs(share - 0.5) > 0
+    column.ask(drawn & sided, "is a draw, yet the row has a winner", "Mend the row, or turn {remark} off")
+    return np.where(drawn, 0.5, share)
 
 
 def is_result(value: str) -> bool:
@@ -83,7 +106,8 @@ def holds_scores(column: Column) -> bool:
     lines = [line for line in map(_SCORE_LINE.fullmatch, values) if line]
     other = re.fullmatch("ht.*|half.*|season|round|week", header_key(column.name)) or "time" in roles_spelt(column.name)
     clock = all(re.fullmatch(r"\d\d?:[0-5]\d", line[0]) for line in lines) and not roles_spelt(column.name)
-    return 2 * len(lines) > len(values) and not other and not clock
+    enough = bool(lines) if "result" in roles_spelt(column.name) else 2 * len(lines) > len(values)
+    return enough and not other and not clock
 
 
 def _positions(column: Column) -> dict[str, float]:
@@ -184,6 +208,8 @@ def _key(value: str) -> str:
         return ""
     if _TIE_WITH_REASON.match(value.casefold()):
         return "tie"
+    if line := _SCORE_WITH_REMARK.fullmatch(value[:100].casefold()):
+        value = line[1]
     if any(map(str.isalpha, value := plain_number(value))):
         return fold(value)
     return value.replace(" ", "").replace("–", "-")

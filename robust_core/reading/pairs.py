@@ -12,7 +12,7 @@ from robust_core._common.errors import InputError
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.reading.context import read_context
 from robust_core.reading.numbers import read_counts, read_numbers, read_required_counts
-from robust_core.reading.outcomes import read_coded, read_result, read_winner
+from robust_core.reading.outcomes import heed_drawn_remarks, read_coded, read_result, read_winner
 from robust_core.reading.request import Request
 from robust_core.reading.standing import skip_byes, skip_second_listings
 from robust_core.reading.table import Column, Roles, join, quote
@@ -69,6 +69,8 @@ def _read_rows(roles: Roles, request: Request) -> Comparisons:
         share = _read_share(roles, named, first, second, request.chosen)
         if "tied" in roles:
             share = np.where(read_coded("tied", roles["tied"][0]) == 1, 0.5, share)
+        for column in roles.get("remark", ()):
+            share = heed_drawn_remarks(share, column, sided)
         skip_byes(roles, named, (first, second), share, skips, request.chosen)
         skips.add(np.isnan(share), "with no result", "no_result")
         if request.chosen.get("match") != []:

@@ -26,7 +26,7 @@ _MARK = re.compile(
     r"(under|over)vote[ds]?|skipped(rank)?|no(vote|choice|selection|preference|ranking|answer)|(un|not)ranked|"
     r"exhausted|spoil(ed|t)|defective|uwi|(un[a-z]+ed)?writeins?\d*"
 )
-_EMPTY = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "-", "--", "–", "—"}
+_EMPTY = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "-", "--", "–", "—", "?"}
 _MARK_OR_NAME = {"none", "null", "blank", "empty", "skip", "under", "over", "invalid", "abstain", "nobody"}
 _UNPLACED = "may mean unplaced, but would come first"
 

@@ -2,24 +2,39 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from robust_core.comparisons import Floats, Ints
+from robust_core._common.wording import Note
+from robust_core.comparisons import Floats, Ints, Mask
 from robust_core.reading.headers import fold
-from robust_core.reading.outcomes import FLAGS, UNKNOWN, is_unplayed, look_up
-from robust_core.reading.table import Roles, join, quote
+from robust_core.reading.outcomes import FLAGS, NOT_PLAYED, UNKNOWN, is_unplayed, look_up
+from robust_core.reading.table import Column, Roles, join, quote
 from robust_core.reading.tally import Skips
 
 _GOOD, _BAD = "valid ok good approved accepted included keep", "invalid bad rejected excluded spam deleted expired"
 _VERDICTS = dict.fromkeys(_GOOD.split(), 1.0) | dict.fromkeys(_BAD.split(), 0.0)
 _BYE = re.compile(r"(half|full|zero)?(point)?bye(week)?\d*|noopponent|spielfrei|freilos")
+_NO_NAME = re.compile(r"(?i)[-–—?]+|n/a|tb[ad]")
+_TOTAL = re.compile(
+    r"(?i)((grand|sub|column)\W?)?(totals?|sum|averages?|avg|mean|median|count|overall|(number|no\.) of|games played)"
+    r"(\W+(of|games?|match(es)?|votes?|ballots?|responses?|wins|played|ranks?|ranking|scores?|points|position))*\W*"
+)
+_FIGURE = re.compile(r"[\d\s.,%]*")
 _MOSTLY = 0.9  # a file that lists matches from both sides may miss a few
 
 
-def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:
+def without_marked_rows(roles: Roles, captions: list[Column]) -> tuple[Roles, list[str]]:
     """The columns less the rows that the file itself rules out, and notes on those."""
     skips = Skips(next(iter(roles.values()))[0].rows)
+    named = ("item_a", "item_b") if "item_a" in roles else ("winner", "loser", "item")
+    sides = [roles[role] for role in named if role in roles]
+    names = [column for side in (*sides, roles.get("choices", [])) for column in side]
+    if "item" not in roles:  # where a lone name a row could not show whether Total is one
+        skips.add(_find_totals(names, captions, len(skips.rows)), "of totals", "totals")
+    for side in (side[0] for side in sides if len(side) == 1):  # a dash may well be a part of a name
+        skips.add(side.labels.where(lambda name: bool(_NO_NAME.fullmatch(name))), "with no real name", "no_name")
     advice = "Choose this column as {valid} or {invalid} if it holds yes and no, or turn it off"
     flags = FLAGS | {"x": 1.0}
     for role, words in ("valid", flags), ("invalid", {word: 1 - flag for word, flag in flags.items()} | {"": 1.0}):
@@ -27,9 +42,9 @@ def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:
             counts = look_up(column, words | _VERDICTS)[column.labels.codes]
             if (unclear := np.isnan(counts) | (counts == UNKNOWN)).all():
                 column.refuse(unclear, "is not yes or no")
-            for side in roles.get("loser", roles.get("item_b", ())):  # a row of totals or units goes anyway
+            for side in roles.get("loser", roles.get("item_b", ())):  # a row of units goes anyway
                 unclear &= ~side.labels.blank()
-            column.ask(unclear, "does not say whether the row counts", advice)
+            column.ask(unclear & skips.kept, "does not say whether the row counts", advice)
             skips.add(counts == 0, f"ruled out by {quote(column.name)}", role)
     for column in roles.get("remark", ()):
         flagged = look_up(column, FLAGS)[column.labels.codes]
@@ -37,10 +52,29 @@ def without_marked_rows(roles: Roles) -> tuple[Roles, list[str]]:
             column.ask(flagged != flagged[:1], "may say whether the row counts", advice)
         void = column.labels.where(lambda value: is_unplayed(value) or _VERDICTS.get(value.casefold()) == 0)
         skips.add(void, f"ruled out by {quote(column.name)}", "remark")
-    if not skips.notes:
-        return roles, []
+        if (hinted := column.labels.where(lambda value: bool(NOT_PLAYED.search(value))) & skips.kept).any():
+            text = f"{column.describe(hinted)} is not taken to rule out its row; nor is any remark like it."
+            skips.notes.append(Note(text, "remark", count=int(hinted.sum()), **column.locate(hinted)))
+    if skips.kept.all():
+        return roles, skips.notes
     kept = skips.selection()
     return {role: [column.take(kept) for column in columns] for role, columns in roles.items()}, skips.notes
+
+
+def _find_totals(names: list[Column], captions: list[Column], size: int) -> Mask:
+    """Rows with a word such as Total, and only figures for names. Where it meets a name, the word is one too."""
+    captions = [each for each in captions if any(_TOTAL.fullmatch(str(cell).strip()) for cell in each.cells.tail(20))]
+    columns = [*names, *(replace(column, cells=column.cells.astype("str")) for column in captions)]
+    found = [{*filter(_TOTAL.fullmatch, column.labels.values)} for column in columns]
+    totals = np.zeros(size, bool)
+    for column, words in zip(columns, found, strict=True):
+        for word in (word for word in words if sum(word in others for others in found[: len(names)]) < 2):
+            rows = column.labels.codes == column.labels.values.index(word)
+            beside = (other.take(rows).labels.values for other in names if other is not column)
+            lone = rows.sum() == 1 or any(column is name for name in names)  # a caption that recurs is a topic
+            if lone and all(_FIGURE.fullmatch(value) for values in beside for value in values):
+                totals |= rows
+    return totals
 
 
 def skip_byes(

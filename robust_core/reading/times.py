@@ -88,6 +88,12 @@ def _read_dates(column: Column, days: Labels, day_first: bool | None) -> Times:
 
     by_day, by_month = parsed("%d %m %Y", "%d %m %y"), parsed("%m %d %Y", "%m %d %y")
     if day_first is None:
+        by_year = parsed("%y %m %d")
+        unclear = ~np.isnat(by_year) & ((by_year != by_day) | (by_year != by_month))
+        if unclear.any() and np.isnat(by_year).sum() <= min(np.isnat(by_day).sum(), np.isnat(by_month).sum()):
+            cause = f"{column.describe(unclear)} could start with the year"
+            advice = "Write years in full, or say that the day or the month is first"
+            raise Question(cause, advice, "date_order", **column.locate(unclear))
         only_day, only_month = ~np.isnat(by_day) & np.isnat(by_month), np.isnat(by_day) & ~np.isnat(by_month)
         if not (only_day.any() or only_month.any()):
             dotted = days.where(lambda day: day.count(".") >= 2)  # nobody writes month.day.year
