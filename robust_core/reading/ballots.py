@@ -57,7 +57,9 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
     copies = ballots.copies[cast]
     losses = copies * (position[upper] == position[lower]) / 2
     items, (first, second) = drop_unused(ballots.items, item[upper], item[lower])
-    context = {key: value[cast] if isinstance(value, np.ndarray) else value for key, value in ballots.context.items()}
+    context: dict[str, Any] = {
+        key: value[cast] if isinstance(value, np.ndarray) else value for key, value in ballots.context.items()
+    }
     if "voter" in context:
         context["voters"], (context["voter"],) = drop_unused(context["voters"], context["voter"])
 

@@ -79,7 +79,7 @@ def read_wide_rankings(roles: Roles, request: Request) -> Comparisons:
         position = np.column_stack([*map(_read_places, columns)])
         items = _grid_items(columns, "ranks" in request.chosen)
         item = np.broadcast_to(np.arange(len(items)), position.shape)
-    skips.add(np.isnan(position).all(axis=1), "with no position", "no_result")
+    skips.add(np.isfinite(position).sum(axis=1) == 0, "with no position", "no_result")
     count = read_copies(roles, skips)
     rows = skips.selection()
 

@@ -37,9 +37,9 @@ class Prior:
         )
         degree, gaps = graph.degree, graph.gaps(scores)
         spread = np.average((scores - np.average(scores, weights=degree)) ** 2, weights=degree)
-        likeness = max(1 - gaps @ gaps / len(gaps) / (2 * spread), 0) if spread > 1e-12 else 0
+        likeness = max(1 - float(np.mean(gaps**2) / (2 * spread)), 0) if spread > 1e-12 else 0
         hold = likeness / np.maximum(degree, 1) / (1 + LOOSE_VARIANCE * information)
-        return cls(graph, float(below), float(above), float(likeness), np.maximum(hold[graph.a], hold[graph.b]))
+        return cls(graph, float(below), float(above), likeness, np.maximum(hold[graph.a], hold[graph.b]))
 
     def width(self, scores: Floats) -> Floats:
         return np.where(scores < 0, self.below, self.above)

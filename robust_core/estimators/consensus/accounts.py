@@ -100,7 +100,7 @@ def _other_sides(sample: Sample, account: Account) -> Iterator[Trial]:
     """Starts in which the lies across a cut are the truth, and the pairs that agreed with the account are lies."""
     graph, trial, scores = sample.graph, account.trial, account.trial.scores
     spread = trial.predicted.variance + trial.misfit**2 + sample.noise
-    looks = graph.net(trial.pruned * np.sign(sample.log_odds - graph.gaps(scores)))
+    looks = graph.net(np.sign(sample.log_odds - graph.gaps(scores)) * trial.pruned)
     if not account.model.shares_shift or min(np.sum(looks > 0), np.sum(looks < 0)) < 2:
         return
 
