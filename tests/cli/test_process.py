@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -112,7 +113,10 @@ def test_names_print_whatever_the_encoding_of_the_output():
 def test_one_signal_ends_a_sweep_and_its_workers_in_silence(send, number, code):
     Path("slow.py").write_text("import time\ndef forever(data):\n    open('started', 'w').close()\n    time.sleep(900)")
     arguments = [*COMMAND, "sweep", "--plugin", "slow.py", "--methods", "forever"]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as sweep:
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+    with subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=as_in_a_terminal
+    ) as sweep:
         while not Path("started").exists() and sweep.poll() is None:
             time.sleep(0.05)
         getattr(os, send)(sweep.pid, getattr(signal, number))

@@ -112,4 +112,4 @@ def most_probable(graph: Graph, wins: Floats, losses: Floats, start: Floats | No
         prior = Prior.learn(graph, scores, graph.total(information), prior)
         if size < SETTLED_STEP:
             break
-    return maximum_likelihood(graph, wins, losses, scores, prior=prior), prior
+    return maximum_likelihood(graph, wins, losses, scores, tolerance=1e-7, prior=prior), prior
