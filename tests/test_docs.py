@@ -43,7 +43,7 @@ def test_links_lead_to_files_and_headings(page):
         target = page.parent / name if name else page
         assert target.exists()
         if heading:
-            assert f"# {heading.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+            assert f"# {heading.replace('-', ' ')}\n" in target.read_text("utf-8").lower().replace(",", "")
 
 
 def test_every_cell_of_the_notebook_shows_something_rich():
