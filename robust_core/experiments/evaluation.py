@@ -21,6 +21,7 @@ ORACLE = "oracle"
 _ORACLE = Method(ORACLE, "Oracle", "Told what is honest, and fits only that, with consensus's prior.", trusting)
 CONTENDERS: Mapping[str, Method] = ChainMap({ORACLE: _ORACLE}, METHODS)  # a view, so that plug-ins show
 LIVE_OPTIONS = {"lp": {"seconds": LIVE_SECONDS}}  # for work that someone is watching
+FEW_ITEMS = 100
 TOP_K = 5
 EXACT_ERROR = 1e-6
 METRICS = {
@@ -73,7 +74,7 @@ def evaluate(scenario: Scenario, method: MethodLike, options: Mapping[str, Any] 
     metrics = {
         "error": error,
         "exact": float(error < EXACT_ERROR),
-        "rank_agreement": float(kendalltau(scores, scenario.weights).statistic),
+        "rank_agreement": _kendall_tau(scores, scenario.weights),
         "top_k": len(set(top) & set(true_top)) / len(top),
         "precision": float(caught / pruned.sum()) if of_pairs and pruned.any() else math.nan,
         "recall": float(caught / lies) if of_pairs and lies else math.nan,
@@ -82,6 +83,14 @@ def evaluate(scenario: Scenario, method: MethodLike, options: Mapping[str, Any] 
         "seconds": seconds,
     }
     return Outcome(ranking, scores, metrics)
+
+
+def _kendall_tau(first: Floats, second: Floats) -> float:
+    """τ-b. On a few items, SciPy's checks take longer than the fit that is being measured."""
+    if len(first) > FEW_ITEMS or not (np.ptp(first) and np.ptp(second)):
+        return float(kendalltau(first, second).statistic)
+    one, other = (np.sign(values[:, None] - values).ravel() for values in (first, second))
+    return float(one @ other / np.sqrt((one @ one) * (other @ other)))
 
 
 def _oracle(scenario: Scenario) -> Floats:

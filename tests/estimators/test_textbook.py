@@ -1,10 +1,13 @@
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import kendalltau
 
 import robust_core as rc
 from robust_core.estimators import asr
 from robust_core.estimators.algebra import graph, likelihood
+from robust_core.experiments.evaluation import evaluate
 from robust_core.ranking import intervals
 from tests.helpers import METHODS, counts, win_matrix
 
@@ -129,3 +132,22 @@ def test_intervals_invert_the_fisher_information():
 def test_a_solver_that_stops_short_says_so(monkeypatch):
     monkeypatch.setattr(likelihood, "MAX_STEPS", 1)
     assert any("stopped short" in note for note in rc.rank(uneven(0), "hmm").notes)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_tiny_graphs_have_the_components_that_networkx_finds(seed):
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(2, graph.TINY_LIMIT + 1))
+    a, b = (np.arange(n - 1), np.arange(1, n)) if seed < 3 else rng.integers(n, size=(2, 2 * n))
+    forward, backward = rng.random((2, len(a))) < (1 if seed < 3 else 0.5)
+    links = nx.DiGraph([*zip(a[forward], b[forward], strict=True), *zip(b[backward], a[backward], strict=True)])
+    links.add_nodes_from(range(n))
+    labels = graph.Graph(n, a, b).components(forward, backward)
+    found = {frozenset(np.flatnonzero(labels == label)) for label in range(labels.max() + 1)}
+    assert found == {*map(frozenset, nx.strongly_connected_components(links))}
+
+
+def test_rank_agreement_is_scipys_kendall_tau():
+    scenario = rc.simulate(n=12, p=0.5, L=1)
+    outcome = evaluate(scenario, lambda data: np.arange(data.n_items) // 2)
+    assert outcome.metrics["rank_agreement"] == pytest.approx(kendalltau(outcome.scores, scenario.weights).statistic)

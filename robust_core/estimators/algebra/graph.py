@@ -14,6 +14,7 @@ from robust_core.comparisons import Floats, Ints, Mask, sum_by
 from robust_core.estimators.algebra.sparse_solver import SparseSolver
 
 DENSE_LIMIT = 250  # items; up to here a dense factorisation beats iterating
+TINY_LIMIT = 63  # items; up to here, squaring the matrix of links is quicker than setting up a sparse search
 RIDGE = 1e-11  # relative to the diagonal: makes a Laplacian definite without tying down any item
 
 
@@ -77,6 +78,13 @@ class Graph:
     def components(self, forward: Mask, backward: Mask) -> Ints:
         """Label the sets of items that can all reach one another along these directions of the pairs."""
         usable, (tail, head) = np.concatenate([backward, forward]), self._both_ways
+        if self.n <= TINY_LIMIT:
+            reach = np.eye(self.n, dtype=np.float32)
+            reach[tail[usable], head[usable]] = 1
+            for _ in range(int(self.n).bit_length()):
+                reach = np.minimum(reach @ reach, 1)
+            first = (reach * reach.T).argmax(axis=1)
+            return (np.cumsum(first == np.arange(self.n)) - 1)[first]
         links = csr_array((np.ones(np.count_nonzero(usable)), (tail[usable], head[usable])), shape=(self.n, self.n))
         return connected_components(links, connection="strong")[1].astype(np.intp)
 

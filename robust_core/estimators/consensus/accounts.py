@@ -134,7 +134,9 @@ def _refine(sample: Sample, trial: Trial) -> Account:
             surprise = np.where(moved, sample.surprise(graph.gaps(scores), spread + sample.noise), surprise)
             honest = np.where(moved, 0, honest)
         pruned = (honest < 0.5) & (surprise > LEAST_SIGMAS**2)
-        if round_ == MAX_ROUNDS - 1 or (not moves.any() and about_the_same(pruned, trial.pruned)):
+        if round_ == MAX_ROUNDS - 1 or (
+            about_the_same(moves != 0, np.zeros(graph.n, bool)) and about_the_same(pruned, trial.pruned)
+        ):
             break
         trial = refit(sample, scores, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 
