@@ -22,7 +22,7 @@ def positions(graph: Graph, left: Mask | None = None) -> Floats:
     places = np.empty_like(slots)
     for items, theirs in sides:
         places[items] = slots[theirs]
-    degree = np.maximum(graph.total(np.ones(len(graph.a))), 1)
+    degree = np.maximum(graph.degree, 1)
     for _ in range(0 if graph.n <= RING_LIMIT else 8 if graph.n <= 200 else 2):
         towards = np.column_stack([graph.net(graph.gaps(axis)) / degree for axis in places.T])
         wanted = places - 0.8 * towards

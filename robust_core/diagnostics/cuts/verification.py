@@ -100,5 +100,4 @@ def as_mask(name: str, values: ArrayLike, length: int, unit: str) -> Mask:
 
 def _item_shares(data: Comparisons, pairs: Mask) -> pd.Series:
     graph = Graph(data.n_items, data.a, data.b)
-    degree = graph.total(np.ones(data.n_pairs))
-    return pd.Series(graph.total(pairs.astype(float)) / np.maximum(degree, 1), data.names)
+    return pd.Series(graph.total(pairs.astype(float)) / np.maximum(graph.degree, 1), data.names)

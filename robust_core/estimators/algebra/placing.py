@@ -36,12 +36,13 @@ def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Flo
 
     scores, converged = np.zeros(graph.n), True
     if inner.any():
-        scores, converged = solver(graph.subset(inner), wins[inner], losses[inner], start)
-        scores = graph.subset(inner).centre(scores)
+        within = graph.subset(inner)
+        scores, converged = solver(within, wins[inner], losses[inner], start)
+        scores = within.centre(scores)
     outer = graph.subset(~inner)
     between = Graph(blocks.max() + 1, blocks[outer.a], blocks[outer.b])
     unbounded = outside_largest(graph.groups, blocks)
-    links = between.total(np.ones(len(outer.a))) * (np.bincount(blocks, unbounded) > 0)
+    links = between.degree * (np.bincount(blocks, unbounded) > 0)
     prior = PRIOR_LOSS * np.minimum((wins + losses)[~inner], 1) / np.maximum(links[between.a], links[between.b])
     won, lost = (np.where(side[~inner] > 0, side[~inner], prior) for side in (wins, losses))
     heights = maximum_likelihood(between, won, lost, offset=outer.gaps(scores))

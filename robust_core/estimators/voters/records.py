@@ -56,7 +56,7 @@ class Log:
     @cached_property
     def scores(self) -> Floats:
         """From the votes that are not ties, and about one even game an item so that they exist."""
-        graph, share = self.graph, 0.25 / self.graph.total(np.ones(self.data.n_pairs)).clip(1)
+        graph, share = self.graph, 0.25 / self.graph.degree.clip(1)
         even = share[graph.a] + share[graph.b]
         wins, losses = (self.data.rows.total(self.say * won, len(even)) + even for won in self.outright)
         return maximum_likelihood(graph, wins, losses, tolerance=1e-4).scores
