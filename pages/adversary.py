@@ -11,11 +11,11 @@ import numpy as np
 import streamlit as st
 
 import robust_core as rc
-from pages.widgets.address import AUTO, Address, free_text, labels, one_of, ranged
+from pages.widgets.address import AUTO, Address, free_text, one_of, ranged
 from pages.widgets.frame import chart, explain
 from pages.widgets.graph import choose_cycle, show_graph
 from robust_core import views
-from robust_core._common.wording import counted
+from robust_core._common.wording import counted, labels
 from robust_core.estimators import METHODS
 from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
 from robust_core.teaching.game import ITEMS, MAX_BUDGET, VOTES, Game

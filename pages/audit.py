@@ -6,11 +6,12 @@ import streamlit as st
 
 import robust_core as rc
 from pages.widgets import audit_tabs, setting, sources
-from pages.widgets.address import Address, free_text, labels, one_of, ranged
+from pages.widgets.address import Address, free_text, one_of, ranged
 from pages.widgets.audit_choices import Changes, ask_for_effects, ask_for_rows, is_change, is_term, several
 from pages.widgets.audit_findings import show_findings
 from pages.widgets.frame import explain
 from pages.widgets.work import remember, working
+from robust_core._common.wording import labels
 from robust_core.diagnostics import Audit
 from robust_core.estimators import METHODS
 from robust_core.estimators.adjusting import columns_for

@@ -190,7 +190,3 @@ class Address:
         return self.widget(
             st.segmented_control, name, label, list(texts), format_func=texts.get, required=True, **options
         )
-
-
-def labels(registry: Mapping[str, Any]) -> dict[str, str]:
-    return {name: entry.label for name, entry in registry.items()}

@@ -8,7 +8,8 @@ import streamlit as st
 
 import robust_core as rc
 from pages.widgets import sources
-from pages.widgets.address import AUTO, Address, free_text, labels, one_of, query, ranged, switch
+from pages.widgets.address import AUTO, Address, free_text, one_of, query, ranged, switch
+from robust_core._common.wording import labels
 from robust_core.estimators import METHODS
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS, default_density
 from robust_core.teaching import presets

@@ -1,7 +1,7 @@
 """Small pieces of sentences and labels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 
@@ -35,3 +35,7 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     if len(names) > most:
         shown.append(counted(len(names) - most, "other"))
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def labels(registry: Mapping[str, Any]) -> dict[str, str]:
+    return {name: entry.label for name, entry in registry.items()}

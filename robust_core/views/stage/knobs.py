@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from robust_core._common.wording import labels
 from robust_core.comparisons import Comparisons
 from robust_core.simulation import GRAPHS, WEIGHTS, default_density
 from robust_core.simulation.adversary import Attack
@@ -14,10 +15,6 @@ from robust_core.teaching.presets import AUTO, PRESETS, SIMULATED
 from robust_core.views.stage.parts import Controls, Part, Values, as_json, fold, group
 
 TWENTIETHS = [step / 20 for step in range(1, 21)]
-
-
-def labels(registry: Mapping[str, Any]) -> dict[str, str]:
-    return {name: entry.label for name, entry in registry.items()}
 
 
 def preset_picker(values: Values) -> Part:

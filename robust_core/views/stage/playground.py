@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from robust_core._common.defaults import SIMULATION
 from robust_core._common.errors import InputError, choose, require_number
+from robust_core._common.wording import labels
 from robust_core.estimators import MethodLike
 from robust_core.experiments.evaluation import CONTENDERS, ORACLE, as_contender, name_of
 from robust_core.ranking import Ranking, rank
@@ -115,7 +116,7 @@ class Playground:
         controls, hide = Controls(scene.values), scene.values["hide"]
         tools = group(
             "tools",
-            controls.pills("shown", "Whose pruning is drawn", knobs.labels(self.rankers)),
+            controls.pills("shown", "Whose pruning is drawn", labels(self.rankers)),
             controls.switch("hide", "Hide the truth", help="Show only what the methods see."),
         )
         lit, facts = scene.focus()
