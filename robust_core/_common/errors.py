@@ -1,6 +1,6 @@
-"""How the library refuses data and parameters."""
+"""How the library takes parameters, and refuses them or the data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -38,3 +38,7 @@ def choose(name: str, value: object, choices: Mapping[str, T]) -> T:
             f"Unknown {name} {value!r}. Choose from: {', '.join(choices)}.", "parameter", name=name, value=value
         )
     return choices[value]
+
+
+def one_or_many(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

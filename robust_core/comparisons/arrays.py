@@ -1,4 +1,4 @@
-"""Array types, and counting by index."""
+"""Array types, and arithmetic on indices of items."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,3 +19,12 @@ def number_distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     seen = np.zeros(bound, bool)  # no sort needed where a table of all keys is no larger than the input
     seen[keys] = True
     return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
+
+
+def pair_keys(n: int, first: Ints, second: Ints) -> Ints:
+    """A number for each pair of `n` items, whichever way round. `divmod(key, n)` gives it back, the lower first."""
+    return np.minimum(first, second) * n + np.maximum(first, second)
+
+
+def win_chances(weights: Floats, first: Ints, second: Ints) -> Floats:
+    return weights[first] / (weights[first] + weights[second])

@@ -57,9 +57,8 @@ class Rows:
     @property
     def overlap(self) -> Floats:
         """How many times the pairs of each row's ballot repeat one another: (k + 1) / 3 for k items ranked."""
-        if self.ballot is None:
-            return np.ones(len(self))
-        return ((3 + np.sqrt(1 + 8 * np.bincount(self.ballot))) / 6)[self.ballot]
+        ballot = self.require("ballot")
+        return ((3 + np.sqrt(1 + 8 * np.bincount(ballot))) / 6)[ballot]
 
     def require(self, role: str) -> Any:
         """The rows' side, voter, time or category, or a refusal that says why there is none."""

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from robust_core._common.errors import InputError
+from robust_core._common.errors import InputError, one_or_many
 from robust_core._common.wording import Note, counted, listed
-from robust_core.comparisons.arrays import Floats, Ints, Mask, number_distinct, sum_by
+from robust_core.comparisons.arrays import Floats, Ints, Mask, number_distinct, pair_keys, sum_by
 from robust_core.comparisons.rows import Rows
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Comparisons:
         items, notes = tuple(items), tuple(notes)
         first, second, wins_first, wins_second = _checked(items, first, second, wins_first, wins_second)
         n = len(items)
-        keys, pair = number_distinct(np.minimum(first, second) * n + np.maximum(first, second), n * n)
+        keys, pair = number_distinct(pair_keys(n, first, second), n * n)
         tied = (wins_first % 1 == 0.5) & (wins_second % 1 == 0.5) & (not exact) if ties is None else ties
         side = np.broadcast_to(~np.asarray(neutral, bool), pair.shape).astype(np.int8) if sided else None
         numbers = {name: np.asarray(values, float) for name, values in (columns or {}).items()}
@@ -113,6 +113,20 @@ class Comparisons:
     def names(self) -> pd.Index:
         return pd.Index(self.items, name="item")
 
+    @property
+    def keys(self) -> Ints:
+        """The `pair_keys` of the pairs, which rise."""
+        return self.a * self.n_items + self.b
+
+    @property
+    def has_accounts(self) -> bool:
+        """Whether this is a log of votes by named voters, and not ballots or probabilities."""
+        return self.rows.voter is not None and self.rows.ballot is None and not self.exact
+
+    def by_item(self, values: Floats | Mask) -> Floats:
+        """For each item, the sum of these values over its pairs."""
+        return sum_by(self.a, values, self.n_items) + sum_by(self.b, values, self.n_items)
+
     def copy(self) -> "Comparisons":
         """For code that may write to its arrays."""
         arrays = {name: getattr(self, name).copy() for name in ("a", "b", "wins_a", "wins_b")}
@@ -138,25 +152,28 @@ class Comparisons:
             raise InputError(f"{refusal}; there is none for {listed(missing)}.", "values", items=missing)
         return numbers
 
-    def _places(self, pairs: Sequence[Pair]) -> Ints:
-        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
-            raise InputError('Give pairs as a list of two names each, such as [("A", "B")].')
-        ends = self.names.get_indexer(pd.Index([str(item) for pair in pairs for item in pair]))
-        low, high = np.sort(ends.reshape(-1, 2), axis=1).T
-        keys, wanted = self.a * self.n_items + self.b, low * self.n_items + high
+    def places(self, first: Ints, second: Ints) -> Ints:
+        """The index of each of these pairs of items, whichever way round, or −1 if it was never compared."""
+        keys, wanted = self.keys, pair_keys(self.n_items, first, second)
         places = np.minimum(np.searchsorted(keys, wanted), self.n_pairs - 1)
         return np.where(keys[places] == wanted, places, -1)
 
+    def _named_places(self, pairs: Sequence[Pair]) -> Ints:
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+            raise InputError('Give pairs as a list of two names each, such as [("A", "B")].')
+        ends = self.names.get_indexer(pd.Index([str(item) for pair in pairs for item in pair]))
+        return self.places(*ends.reshape(-1, 2).T)
+
     def find_pairs(self, pairs: Sequence[Pair]) -> Ints:
         """The index of each named pair, whichever way round it is given."""
-        if ((places := self._places(pairs)) < 0).any():
+        if ((places := self._named_places(pairs)) < 0).any():
             first, second = pairs[int(places.argmin())]
             raise InputError(f"{first!r} and {second!r} were never compared.", "pair", items=(first, second))
         return places
 
     def compared(self, pairs: Sequence[Pair]) -> list[Pair]:
         """Those of the named pairs that this data holds."""
-        return [pair for pair, place in zip(pairs, self._places(pairs), strict=True) if place >= 0]
+        return [pair for pair, place in zip(pairs, self._named_places(pairs), strict=True) if place >= 0]
 
     def weighted(self, weights: ArrayLike) -> "Comparisons":
         """The data with each row counting this many times; a row of weight 0, or False, goes. The items stay.
@@ -167,7 +184,7 @@ class Comparisons:
 
     def without_voters(self, voters: Iterable[str]) -> "Comparisons":
         """The same data less every vote of these voters. The items stay, in the same order."""
-        if not (names := [voters] if isinstance(voters, str) else [*map(str, voters)]):
+        if not (names := [*map(str, one_or_many(voters))]):
             return self
         note = Note(f"Left out every vote of: {listed(names, 10)}.", "without_voters", voters=names)
         return replace(self.weighted(~self.rows.cast_by(names)), notes=(*self.notes, note))
@@ -181,11 +198,7 @@ class Comparisons:
         """
         chosen, words = np.ones(len(self.rows), bool), []
         if category is not None:
-            names = (
-                [*map(str, category)]
-                if isinstance(category, Iterable) and not isinstance(category, str)
-                else [str(category)]
-            )
+            names = [*map(str, one_or_many(category))]
             chosen &= self.rows.in_categories(names)
             words.append(f"in {listed(names)}")
         if since is not None or until is not None:
@@ -209,7 +222,7 @@ class Comparisons:
         """The same comparisons, on these items in this order. They include all that it has."""
         place, n = pd.Index(items).get_indexer(self.names), len(items)
         a, b = place[self.a], place[self.b]
-        keys, pair = number_distinct(np.minimum(a, b) * n + np.maximum(a, b), n * n)
+        keys, pair = number_distinct(pair_keys(n, a, b), n * n)
         rows = replace(self.rows.turned((a > b)[self.rows.pair]), pair=pair[self.rows.pair])
         return self._counted(tuple(items), keys // n, keys % n, rows, self.exact, self.notes)
 

@@ -45,9 +45,8 @@ def audit(
     **rank_options: Any,
 ) -> "Audit":
     """Rank anything that `load` takes. Each part of the audit is worked out when it is first read."""
-    left_out = [without_voters] if isinstance(without_voters, str) else without_voters
-    data = load(source, columns=columns, carry=columns_for(rank_options.get("adjust", ()))).without_voters(left_out)
-    return Audit(rank(data, method, **rank_options))
+    data = load(source, columns=columns, carry=columns_for(rank_options.get("adjust", ())))
+    return Audit(rank(data.without_voters(without_voters), method, **rank_options))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

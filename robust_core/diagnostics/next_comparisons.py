@@ -2,12 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtr
+from scipy.special import ndtr
 
 from robust_core._common.errors import require_number
 from robust_core.comparisons import Comparisons, Floats, Mask
 from robust_core.diagnostics.leaders import main_group
 from robust_core.diagnostics.patterns.exposure import times_met
+from robust_core.estimators.algebra.likelihood import win_variance
 from robust_core.ranking import Ranking
 
 SETTLED = 0.025  # an order that is less likely than this to be wrong
@@ -43,7 +44,7 @@ def suggestions(result: Ranking, *, top: int = 10, most: int = 5) -> pd.DataFram
     for _ in range(min(int(most), len(gap)) if (doubt[at_top] > SETTLED).any() and not result.data.exact else 0):
         spread, links = variance(covariance), np.zeros_like(covariance)
         links[a, b] = links[b, a] = at_top * np.exp(-(gap**2) / spread / 2) / spread
-        worth = expit(gap) * expit(-gap) * variance(covariance @ (np.diag(links.sum(axis=0)) - links) @ covariance)
+        worth = win_variance(gap) * variance(covariance @ (np.diag(links.sum(axis=0)) - links) @ covariance)
         worth[chosen] = -1
         chosen.append(pair := int(worth.argmax()))
         moves = covariance[a[pair]] - covariance[b[pair]]

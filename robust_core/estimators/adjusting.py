@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from robust_core._common import progress
-from robust_core._common.errors import InputError
+from robust_core._common.errors import InputError, one_or_many
 from robust_core._common.wording import listed
 from robust_core.comparisons import Comparisons, Floats, Mask, Rows, sum_by
-from robust_core.estimators.algebra.likelihood import MAX_STEPS, damping, softplus
+from robust_core.estimators.algebra.likelihood import MAX_STEPS, damping, softplus, surplus, win_variance
 from robust_core.estimators.fit import Effects, Fit
 
 SIDE = "side"
@@ -25,8 +24,7 @@ Adjust = Term | Iterable[Term]
 
 
 def terms(adjust: Adjust) -> list[tuple[str, ...]]:
-    given = [adjust] if isinstance(adjust, str) or not isinstance(adjust, Iterable) else adjust
-    found = [tuple(term) if isinstance(term, list | tuple) else (term,) for term in given]
+    found = [tuple(term) if isinstance(term, list | tuple) else (term,) for term in one_or_many(adjust)]
     if not all(len(term) in (1, 2) and all(isinstance(name, str) for name in term) for term in found):
         raise InputError('adjust takes "side", columns, and pairs of columns such as ("length_a", "length_b").')
     return list(dict.fromkeys(found))
@@ -112,8 +110,7 @@ def _fit_jointly(
         scores = prior.settle(scores) if prior else scores
         precision = prior.precision(scores) if prior else 0.0
         gap = everywhere.gaps(scores)[rows.pair] + estimates @ values
-        p = expit(gap)
-        information, residual = count * (p * (1 - p) + 1e-15), wins - count * p
+        information, residual = count * win_variance(gap), surplus(wins, count - wins, gap)
         weighed = information * values
         net = graph.net(by_pair(residual) - ties * graph.gaps(scores)) - precision * scores
         cross, own, pull = np.array([*map(by_pair, weighed)]), weighed @ values.T, values @ residual - floor @ estimates

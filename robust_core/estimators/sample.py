@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, xlogy
+from scipy.special import xlogy
 
 from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
 from robust_core.estimators.algebra.graph import Graph
-from robust_core.estimators.algebra.likelihood import softplus
+from robust_core.estimators.algebra.likelihood import softplus, win_variance
 
 EXACT_COUNT = 1e12
 LEAST_WIN = 1e-7  # of a whole one. Weights that decay with age get far smaller, and no solver can span them
@@ -36,7 +36,7 @@ class Sample:
 
     def information(self, gap: Floats) -> Floats:
         """The inverse of each pair's sampling variance, were this its true gap."""
-        return self.count * np.maximum(expit(gap) * expit(-gap), 1e-15)
+        return self.count * win_variance(gap)
 
     def subset(self, pairs: Mask) -> "Sample":
         return Sample(self.graph.subset(pairs), self.wins[pairs], self.losses[pairs], self.exact)
@@ -86,7 +86,7 @@ class Sample:
         """The share of each pair's count that a fit should believe, given misfit and a cap on counts."""
         believed = np.minimum(self.count, cap)
         if misfit:
-            believed /= 1 + np.maximum(believed - 1, 0) * expit(gap) * expit(-gap) * misfit**2
+            believed /= 1 + np.maximum(believed - 1, 0) * win_variance(gap) * misfit**2
         return believed / self.count
 
 

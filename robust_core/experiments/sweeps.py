@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from robust_core._common.errors import InputError, choose, require_number
+from robust_core._common.errors import InputError, choose, one_or_many, require_number
 from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints
 from robust_core.estimators import METHODS, Method, MethodLike
@@ -168,8 +168,7 @@ def _named_apart(entries: list[Named]) -> list[Named]:
 
 
 def _values(name: str, values: Any) -> list[Any]:
-    listed = list(dict.fromkeys(values)) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    if not listed:
+    if not (listed := list(dict.fromkeys(one_or_many(values)))):
         raise InputError(f"{name} lists no values.")
     return listed
 

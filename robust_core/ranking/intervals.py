@@ -9,7 +9,7 @@ from scipy.sparse import csc_array
 from scipy.special import expit
 
 from robust_core._common.blas import one_thread
-from robust_core.comparisons import Floats, Ints, Rows, sum_by
+from robust_core.comparisons import Floats, Rows, sum_by
 from robust_core.estimators.algebra.graph import RIDGE, Graph
 from robust_core.estimators.fit import Fit
 
@@ -78,34 +78,27 @@ class Uncertainty:
             variances += np.sum(self._centred(self.fit.doubt) ** 2, axis=1)
         return variances.clip(0)
 
-    def covariance(self, contrasts: Floats) -> Floats:
-        """(k, k), of these (items, k) sums of scores. Each sums to 0 in every group."""
-        response = self.fit.response(contrasts)
-        gaps = self.fit.graph.gaps(response)
-        candidates = [gaps.T @ (self._scatter[:, None] * gaps)]
+    def variance_of(self, contrast: Floats) -> float:
+        """Of a sum of scores whose coefficients sum to 0 in every group."""
+        response = self.fit.response(contrast)
+        variance = self._scatter @ self.fit.graph.gaps(response) ** 2
         if self._people is not None:
-            pulls = self._people.T @ response
-            candidates.append(pulls.T @ pulls)
-        covariance = max(candidates, key=np.trace) + response.T @ (self._prior_scatter[:, None] * response)
-        if self.fit.doubt is not None:
-            covariance += (doubt := contrasts.T @ self.fit.doubt) @ doubt.T
-        return covariance
-
-    def against_the_middle(self, items: Ints) -> Floats:
-        """The contrasts of these items with their groups' weighted means."""
-        groups = self.fit.graph.groups
-        share = self._anchor / np.bincount(groups, self._anchor)[groups]
-        contrasts = -share[:, None] * (groups[:, None] == groups[items])
-        contrasts[items, np.arange(len(items))] += 1
-        return contrasts
+            variance = max(variance, np.sum((self._people.T @ response) ** 2))
+        doubt = 0 if self.fit.doubt is None else np.sum((contrast @ self.fit.doubt) ** 2)
+        return float(variance + self._prior_scatter @ response**2 + doubt)
 
     def _exact(self) -> Floats:
         graph, stiffness, prior = self.fit.graph, self.fit.stiffness, self.fit.prior_precision
-        contrasts = self.against_the_middle(np.arange(graph.n))
+        groups = graph.groups
+
+        def share(weights: Floats) -> Floats:
+            """(items, items): the first's share of its group's weight, where the second is of that group."""
+            return (weights / np.bincount(groups, weights)[groups])[:, None] * (groups[:, None] == groups)
+
+        contrasts = np.eye(graph.n) - share(self._anchor)
         # Tying each group to a mean that the response leaves at 0 anyway makes the matrix well conditioned.
-        groups, level = graph.groups, prior if prior.any() else self._precision
-        share = level / np.bincount(groups, level)[groups]
-        tie = (groups[:, None] == groups) * np.outer(share, share * np.bincount(groups, self._precision)[groups])
+        level = share(prior if prior.any() else self._precision)
+        tie = level * level.T * np.bincount(groups, self._precision)[groups]
         matrix = graph.dense(self._precision * (1 + RIDGE) + prior, stiffness, stiffness) + tie
         meats = [graph.dense(graph.total(self._scatter), self._scatter, self._scatter)]
         with one_thread(graph.n):

@@ -12,7 +12,7 @@ from scipy.special import expit, ndtri
 from robust_core._common.display import notebook_html
 from robust_core._common.errors import InputError
 from robust_core._common.wording import Note
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Pair
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Pair, sum_by
 from robust_core.estimators import Method
 from robust_core.estimators.algebra.placing import outside_largest
 from robust_core.estimators.fit import Fit
@@ -83,11 +83,6 @@ class Ranking:
     def x(self) -> Floats | None:
         """The LP's x(e), for method `lp`."""
         return self.fit.x
-
-    @property
-    def method_notes(self) -> tuple[Note, ...]:
-        """The part of `notes` that the method itself had to say."""
-        return self.fit.notes
 
     @cached_property
     def weights(self) -> Floats:
@@ -162,20 +157,13 @@ class Ranking:
         table[["score", "low", "high"]] = on_scale(table, scale)
         return table.drop(columns=["weight"] * (scale == "weight")).rename(columns={"score": scale})
 
-    def covariance(self, items: Ints) -> Floats:
-        """Of the scores of the items with these indices."""
-        if self.uncertainty is None:
-            return np.full((len(items),) * 2, np.nan)
-        return self.uncertainty.covariance(self.uncertainty.against_the_middle(np.asarray(items)))
-
     def compare(self, first: str, second: str) -> "Duel":
         """The gap between two items, its 95% interval, and the chance that the first wins on level ground."""
         a, b = self.data.find_item(first), self.data.find_item(second)
         if self.groups[a] != self.groups[b]:
             raise InputError(f"No comparisons link {first!r} and {second!r}, so they cannot be compared.", "groups")
-        contrast = np.zeros((self.data.n_items, 1))
-        np.add.at(contrast, [a, b], [[1], [-1]])
-        reach = Z_95 * np.sqrt(self.uncertainty.covariance(contrast).item()) if self.uncertainty else np.nan
+        contrast = sum_by(np.array([a, b]), np.array([1.0, -1.0]), self.data.n_items)
+        reach = Z_95 * np.sqrt(self.uncertainty.variance_of(contrast)) if self.uncertainty else np.nan
         gap, (down, up) = self.scores[a] - self.scores[b], self.fit.elsewhere * (a != b)
         low, high = gap - reach + down[a] - up[b], gap + reach + up[a] - down[b]
         return Duel(*map(float, (gap, low, high, expit(gap))))

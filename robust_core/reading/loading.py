@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Union
 
 import pandas as pd
 
-from robust_core._common.errors import InputError, choose, require_number
+from robust_core._common.errors import InputError, choose, one_or_many, require_number
 from robust_core.comparisons import Comparisons
 from robust_core.reading.ballots import Ballots, expand
 from robust_core.reading.interpreting import explained, read_table
@@ -48,7 +48,7 @@ def load(
     if day_first not in (None, True, False):
         raise InputError(f"day_first must be True or False, not {day_first!r}.", "parameter", name="day_first")
     unranked_last = choose("unranked", unranked, {"skip": False, "last": True})
-    carry = [carry] if isinstance(carry, str) else [*dict.fromkeys(map(str, carry))]
+    carry = [*dict.fromkeys(map(str, one_or_many(carry)))]
     request = Request(chosen_names(columns), unranked_last, day_first, carry, sheet, encoding)
     opened = _open(source, request)
     if isinstance(opened, Table):

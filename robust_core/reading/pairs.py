@@ -19,6 +19,7 @@ from robust_core.reading.table import Column, Roles, join, quote
 from robust_core.reading.tally import Skips, amount, drop_unused, note_on_items, number_items
 
 _EXPORTED = "item_a", "item_b", "wins_a", "wins_b"  # as `to_frame` writes pairs, in no meaningful order
+_ROUNDING = 0.0051  # of a probability, to a whole percentage
 _SINGLE_VOTES = {"winner", "loser", "item_a", "item_b", "a_won", "b_won", "winner_position", "tied", "result"}
 
 
@@ -153,11 +154,7 @@ def _read_wins(roles: Roles, skips: Skips) -> tuple[Floats, Floats, Floats | Mas
 
 def _check_agreement(data: Comparisons, first: Ints, second: Ints, p: Floats) -> None:
     """A pair may be listed twice, as it is from both sides, but it has one exact probability."""
-    keys = np.minimum(first, second) * data.n_items + np.maximum(first, second)
-    pair = np.searchsorted(data.a * data.n_items + data.b, keys)
-    differs = (
-        abs(np.where(first < second, p, 1 - p) - data.wins_a[pair]) > 0.0051
-    )  # more than rounding to a whole percentage
+    differs = abs(np.where(first < second, p, 1 - p) - data.wins_a[data.places(first, second)]) > _ROUNDING
     if differs.any():
         at = np.argmax(differs)
         pair_named = data.items[first[at]], data.items[second[at]]

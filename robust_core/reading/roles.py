@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
-from robust_core._common.errors import InputError, choose
+from robust_core._common.errors import InputError, choose, one_or_many
 from robust_core.reading.headers import (
     BY_PRECEDENCE,
     DOUBTFUL,
@@ -72,8 +72,7 @@ def chosen_names(columns: Columns | None) -> dict[str, list[str]]:
     chosen = {}
     for role, names in (columns or {}).items():
         choose("role", role, ROLES)
-        several = isinstance(names, Sequence) and not isinstance(names, str)
-        chosen[role] = [name for name in map(to_text, names if several else [names]) if name]
+        chosen[role] = [name for name in map(to_text, one_or_many(names)) if name]
         if len(chosen[role]) > 1 and role not in SPANNING_ROLES:
             raise ColumnsNeeded(f"The role {role} cannot span several columns", f"Choose one column for {{{role}}}")
     return chosen

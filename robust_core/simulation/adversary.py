@@ -10,7 +10,7 @@ import pandas as pd
 from robust_core._common.errors import InputError
 from robust_core._common.functions import blaming
 from robust_core._common.wording import listed
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask, win_chances
 from robust_core.reading import load
 
 
@@ -42,7 +42,7 @@ class World:
         return int(self.weights.argmax()) if self.target is None else self.target
 
     def chances(self, weights: Floats) -> Floats:
-        return weights[self.a] / (weights[self.a] + weights[self.b])
+        return win_chances(weights, self.a, self.b)
 
     @property
     def cut_weights(self) -> Floats:

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from robust_core._common.errors import choose
 from robust_core._common.functions import describe
-from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.comparisons import Floats, Ints, Mask, win_chances
 from robust_core.simulation.adversary import Attack, Lies, World, run_function
 from robust_core.simulation.rigging import VOTE_ATTACKS
 
@@ -107,19 +107,19 @@ def budget_cut(world: World) -> Lies:
 
 
 def insertion(world: World) -> Lies:
-    (a, b), false = _across_cut(world), world.cut_weights
+    a, b = _across_cut(world)
     told = _share_of_each(world, a, world.gamma * world.degree)
-    return Lies(a, b, false[a] / (false[a] + false[b]), told, world.side)
+    return Lies(a, b, win_chances(world.cut_weights, a, b), told, world.side)
 
 
 def rewire(world: World) -> Lies:
-    (a, b), false, n = _across_cut(world), world.cut_weights, len(world.weights)
-    new = ~np.isin(a * n + b, [world.a * n + world.b, world.b * n + world.a])
+    a, b = _across_cut(world)
+    new = world.honest.places(a, b) < 0
     a, b, crossing = a[new], b[new], world.crossing
     touched = _within_budget(world, np.append(a, world.a[crossing]), np.append(b, world.b[crossing]))
     deleted = np.zeros(len(crossing), bool)
     deleted[crossing] = touched[len(a) :]
-    return Lies(a, b, false[a] / (false[a] + false[b]), touched[: len(a)], world.side, deleted)
+    return Lies(a, b, win_chances(world.cut_weights, a, b), touched[: len(a)], world.side, deleted)
 
 
 def stealth(world: World) -> Lies:

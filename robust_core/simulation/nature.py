@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from robust_core._common.errors import InputError, choose, require_number
-from robust_core.comparisons import Comparisons, Floats, Ints
+from robust_core.comparisons import Comparisons, Floats, Ints, win_chances
 from robust_core.simulation.graphs import GRAPHS, Edges, connectivity_threshold, default_density, is_connected
 from robust_core.simulation.weights import WEIGHTS
 
@@ -87,7 +87,7 @@ def invent(stream: Streams, n: int, p: float | None, L: float, graph: str, weigh
     true = choose("weights", weights, WEIGHTS).draw(stream("weights"), n, skew)
     rng = stream("graph")
     edges, notes = _draw_connected(n, p, lambda: family.draw(rng, n, p))
-    chance = true[edges.a] / (true[edges.a] + true[edges.b])
+    chance = win_chances(true, edges.a, edges.b)
     wins = sample_wins(stream("samples"), chance, None if math.inf == L else np.full(len(chance), L))
     items = tuple(map(str, range(1, n + 1)))
     return Nature.of(items, true / true.sum(), edges, wins, math.inf == L, p, notes)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.comparisons import Floats, Ints, Mask, win_chances
 from robust_core.simulation.adversary import Attack, Corrupted, World
 from robust_core.simulation.crowd import DAY, outcomes
 
@@ -49,8 +49,8 @@ def _giving(world: World, shown: Ints, item: int, share: float) -> Floats:
 
 
 def _ordinary(world: World, shown: Ints) -> Floats:
-    data, weights = world.honest, world.weights
-    chance = weights[data.a] / (weights[data.a] + weights[data.b])
+    data = world.honest
+    chance = win_chances(world.weights, data.a, data.b)
     could_tie = 2 * data.count @ np.minimum(chance, 1 - chance)
     lots = world.rng.spawn(1)[0].random(len(shown))
     return outcomes(lots, chance[data.rows.pair[shown]], min(1, data.rows.ties.sum() / could_tie))

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from robust_core._common.display import notebook_html
 from robust_core._common.wording import counted
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask, win_chances
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,12 +37,11 @@ class Scenario:
     @cached_property
     def true_p(self) -> Floats:
         """For each pair of `data`, the true chance that item a wins."""
-        return self.weights[self.data.a] / (self.weights[self.data.a] + self.weights[self.data.b])
+        return win_chances(self.weights, self.data.a, self.data.b)
 
     @cached_property
     def _touched(self) -> dict[str, Ints]:
-        n = self.data.n_items
-        before, after = self.honest.a * n + self.honest.b, self.data.a * n + self.data.b
+        before, after = self.honest.keys, self.data.keys
         lies = after[self.is_corrupted]
         existed = np.isin(lies, before)
         return {

@@ -8,6 +8,7 @@ import numpy as np
 
 from robust_core._common.defaults import SIMULATION
 from robust_core._common.errors import InputError, require_number
+from robust_core.comparisons import win_chances
 from robust_core.simulation.adversary import Attack, Corrupted, Lies, World
 from robust_core.simulation.attacks import ATTACKS, AttackLike, as_attack
 from robust_core.simulation.crowd import MAX_VOTES, deal, poll
@@ -84,7 +85,7 @@ def simulate(
     else:
         nature = borrow(stream, truth, p)
         settings = {"n": nature.honest.n_items, "p": nature.p}
-        if attack.on_votes and (nature.honest.rows.voter is None or nature.honest.rows.ballot is not None):
+        if attack.on_votes and not nature.honest.has_accounts:
             nature = deal(stream("crowd"), nature, voters)
     settings |= {"alpha": alpha, "gamma": gamma, "attack": attack.name, "seed": seed}
     return _corrupt(nature, attack, settings | aim)
@@ -109,11 +110,9 @@ def _check_aim(attack: Attack, aim: dict[str, Any]) -> None:
 
 def five_items(weights: Sequence[float] = (7, 14, 14, 14, 21), alpha: float = 0.6) -> Scenario:
     """Example 1 with S = {1, 2}: Figure 1's weights by default, on the graph of the authors' slides."""
-    true, edges = (
-        np.divide(weights, sum(weights)),
-        Edges(np.array([0, 0, 2, 2, 3]), np.array([1, 3, 3, 4, 4]), np.arange(5) < 2),
-    )
-    chance = true[edges.a] / (true[edges.a] + true[edges.b])
+    true = np.divide(weights, sum(weights))
+    edges = Edges(np.array([0, 0, 2, 2, 3]), np.array([1, 3, 3, 4, 4]), np.arange(5) < 2)
+    chance = win_chances(true, edges.a, edges.b)
     nature = Nature.of("12345", true, edges, np.array([chance, 1 - chance]), True, 0.5)
     return _corrupt(nature, ATTACKS["whole_cut"], {"alpha": alpha, "gamma": 0, "attack": "whole_cut", "seed": 0})
 

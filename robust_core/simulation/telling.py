@@ -5,24 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from robust_core.comparisons import Comparisons, Floats, Ints, Mask
+from robust_core.comparisons import Comparisons, Floats, Ints, Mask, pair_keys, win_chances
 from robust_core.simulation.adversary import Lies
 from robust_core.simulation.nature import Nature, sample_wins
 
 ADVERSARY = "(adversary)"  # the voter who casts the votes that an attack on pairs adds
 
 
-def _keys(n: int, u: Ints, v: Ints) -> Ints:
-    return np.minimum(u, v) * n + np.maximum(u, v)
-
-
-def _places(n: int, a: Ints, b: Ints, u: Ints, v: Ints) -> Ints:
-    """Where each pair (u, v) stands among the pairs (a, b), or −1."""
-    return pd.Index(_keys(n, a, b)).get_indexer(pd.Index(_keys(n, u, v)))
-
-
 def differing_pairs(data: Comparisons, honest: Comparisons) -> Mask:
-    before = _places(data.n_items, honest.a, honest.b, data.a, data.b)
+    before = honest.places(data.a, data.b)
     same = np.isclose([data.wins_a, data.wins_b], [honest.wins_a[before], honest.wins_b[before]], 1e-12, 1e-12)
     return (before < 0) | ~same.all(axis=0)
 
@@ -31,13 +22,13 @@ def tell(nature: Nature, lies: Lies, rng: np.random.Generator) -> tuple[Comparis
     """The data after the attack, and which of its pairs are corrupted."""
     honest, (a, b, _), weights = nature.honest, nature.edges, nature.weights
     n, totals = honest.n_items, nature.wins.sum(axis=0)
-    replaces = _places(n, a, b, lies.a, lies.b)
+    replaces = pd.Index(pair_keys(n, a, b)).get_indexer(pd.Index(drafted := pair_keys(n, lies.a, lies.b)))
     count = np.where(replaces >= 0, totals[replaces], np.median(totals))
     if lies.stuffed:
         false_wins = nature.wins[:, replaces] + lies.stuffed * count * np.array([lies.p, 1 - lies.p])
     else:
         false_wins = sample_wins(rng, lies.p, None if honest.exact else count)
-    truthful = np.abs(lies.p - weights[lies.a] / (weights[lies.a] + weights[lies.b])) < 1e-14
+    truthful = np.abs(lies.p - win_chances(weights, lies.a, lies.b)) < 1e-14
     told = lies.told & ~truthful
 
     stays = np.ones(len(a), bool) if lies.deleted is None else ~lies.deleted
@@ -51,12 +42,12 @@ def tell(nature: Nature, lies: Lies, rng: np.random.Generator) -> tuple[Comparis
     )
     if honest.rows.voter is not None and not honest.exact:
         data = _with_voters(data, honest, bool(lies.stuffed), rng)
-    return data, np.isin(_keys(n, data.a, data.b), _keys(n, lies.a[told], lies.b[told]))
+    return data, np.isin(data.keys, drafted[told])
 
 
 def _with_voters(data: Comparisons, honest: Comparisons, stuffed: bool, rng: np.random.Generator) -> Comparisons:
     """The same totals, cast by the honest data's voters. Votes that they never cast are the adversary's."""
-    pair = _places(data.n_items, data.a, data.b, honest.a, honest.b)[honest.rows.pair]
+    pair = data.places(honest.a, honest.b)[honest.rows.pair]
     rows = replace(honest.rows, pair=pair).take(pair >= 0)
     if not stuffed:
         changed = differing_pairs(data, honest)[rows.pair]

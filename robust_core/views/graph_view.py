@@ -119,7 +119,7 @@ def draw(
     n, lit = data.n_items, np.fromiter(lit_pairs, np.intp)
     a, b, kind = data.a, data.b, _kinds(data.n_pairs, pruned, corrupted)
     if before is not None:
-        gone = ~np.isin(before.a * n + before.b, a * n + b)
+        gone = data.places(before.a, before.b) < 0
         a, b = np.append(a, before.a[gone]), np.append(b, before.b[gone])
         kind = np.append(kind, np.full(gone.sum(), KINDS.index("deleted")))
 

@@ -11,7 +11,6 @@ from scipy.special import ndtri
 from robust_core._common.errors import InputError, require_number
 from robust_core._common.wording import listed
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask
-from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.majority import FALSE_ALARM_RATE
 from robust_core.estimators.sample import EVERY, Sample
 from robust_core.estimators.screening.misfit import OUTLIER_SIGMAS
@@ -99,5 +98,4 @@ def as_mask(name: str, values: ArrayLike, length: int, unit: str) -> Mask:
 
 
 def _item_shares(data: Comparisons, pairs: Mask) -> pd.Series:
-    graph = Graph(data.n_items, data.a, data.b)
-    return pd.Series(graph.total(pairs.astype(float)) / np.maximum(graph.degree, 1), data.names)
+    return pd.Series(data.by_item(pairs) / data.by_item(np.ones(len(pairs))).clip(1), data.names)

@@ -28,9 +28,8 @@ class Exposure:
         )
 
 
-def times_met(data: Comparisons, of: Floats | None = None) -> Floats:
-    counts = data.wins_a + data.wins_b if of is None else of
-    return sum_by(data.a, counts, data.n_items) + sum_by(data.b, counts, data.n_items)
+def times_met(data: Comparisons) -> Floats:
+    return data.by_item(data.wins_a + data.wins_b)
 
 
 def find_exposure(data: Comparisons) -> list[Exposure]:
@@ -42,7 +41,7 @@ def find_exposure(data: Comparisons) -> list[Exposure]:
     found = standing_apart(counts)
 
     # Rigging adds one kind of result. An excess larger than any kind is the design's, as with a reference item.
-    ties = times_met(data, data.rows.total(data.rows.ties, data.n_pairs))
+    ties = data.by_item(data.rows.total(data.rows.ties, data.n_pairs))
     wins = sum_by(data.a, data.wins_a, data.n_items) + sum_by(data.b, data.wins_b, data.n_items) - ties / 2
     possible = np.max([wins, met - wins - ties, ties], axis=0) >= met - counts[found]
     return [

@@ -29,14 +29,15 @@ class OneOffs:
 def find_one_offs(ends: Ends) -> OneOffs | None:
     """The clearest such item. Its opponents are left out, as they only mirror it."""
     data, rows = ends.result.data, ends.result.data.rows
-    if rows.voter is None or rows.ballot is not None or data.exact:
+    if not data.has_accounts:
         return None
-    once = np.tile((sum_by(rows.voter, rows.count) <= 1)[rows.voter], 2)
+    voter = rows.require("voter")
+    once = np.tile((sum_by(voter, rows.count) <= 1)[voter], 2)
     theirs = ends.record.at(once).by(ends.item[once], data.n_items)
     rest = ends.independent.at(~once).by(ends.item[~once], data.n_items)
     z = theirs.departure(rest.excess, rest.noise + LEAST_SPREAD**2 + (DISCERNMENT * logit(rest.share)) ** 2)
     item = int(np.abs(z).argmax())
     if abs(z[item]) < alarm(data.n_items) or not rest.votes[item]:
         return None
-    voters = tuple(rows.voters[each] for each in np.tile(rows.voter, 2)[once & (ends.item == item)])
+    voters = tuple(rows.voters[each] for each in np.tile(voter, 2)[once & (ends.item == item)])
     return OneOffs(data.items[item], voters, float(theirs.wins[item]), float(rest.wins[item] / rest.votes[item]))

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit, logit, ndtri, rel_entr
 
 from robust_core.comparisons import Floats, Ints, number_distinct, sum_by
+from robust_core.estimators.voters.say import TASTE
 from robust_core.ranking import Ranking
 
 FALSE_ALARM_RATE = 0.01  # of honest data sets, for each kind of test
-TASTE = 0.5  # the spread of honest voters' private liking for an item or a side, in log-odds
 LEAST_SPREAD = 0.1  # in log-odds: a smaller difference is no finding, however many votes prove it
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from robust_core.comparisons import Floats, Rows
-from robust_core.diagnostics.patterns.records import TASTE, Record
+from robust_core.diagnostics.patterns.records import Record
+from robust_core.estimators.voters.say import TASTE
 
 
 def habits(rows: Rows, gap: Floats, items_met: Floats) -> dict[str, Floats]:

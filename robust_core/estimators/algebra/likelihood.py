@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from robust_core._common import progress
 from robust_core.comparisons import Floats
@@ -27,11 +26,23 @@ def softplus(x: Floats) -> Floats:
     return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
 
 
+def win_variance(gap: Floats) -> Floats:
+    """p(1 − p): the information in one comparison at this gap. Never quite 0, so that every pair stays a link."""
+    odds = np.exp(-np.abs(gap))
+    return np.maximum(odds / (1 + odds) ** 2, 1e-15)
+
+
+def surplus(wins: Floats, losses: Floats, gap: Floats) -> Floats:
+    """Wins beyond those expected, in a form that keeps its digits at any gap."""
+    odds = np.exp(gap.clip(-300, 300))
+    return (wins - losses * odds) / (1 + odds)
+
+
 def rough_scores(graph: Graph, wins: Floats, losses: Floats) -> Floats:
     """Weighted least squares on the log-odds: exact on consistent data, and a good start otherwise."""
     log_odds = np.log(np.where(wins > 0, wins, losses / (2 * losses + 2)))
     log_odds -= np.log(np.where(losses > 0, losses, wins / (2 * wins + 2)))
-    weight = (wins + losses) * np.maximum(expit(log_odds) * expit(-log_odds), 1e-4)
+    weight = (wins + losses) * np.maximum(win_variance(log_odds), 1e-4)
     return graph.solve(weight, graph.net(weight * log_odds), 1e-6)
 
 
@@ -69,8 +80,7 @@ def newton_step(
     """Better scores, the largest change that the full step makes in a gap, and each pair's information before it."""
     progress.report("Fitting the scores")
     gap, count = graph.gaps(scores) + offset, wins + losses
-    p, q = expit(gap), expit(-gap)
-    information, pull = count * np.maximum(p * q, 1e-15), wins * q - losses * p
+    information, pull = count * win_variance(gap), surplus(wins, losses, gap)
     if prior is None:
         step = graph.solve(information, graph.net(pull), accuracy)
     else:
@@ -100,13 +110,12 @@ def damping(size: float, loss: Callable[[float], float]) -> float:
     return fraction
 
 
-def most_probable(graph: Graph, wins: Floats, losses: Floats, start: Floats | None = None) -> tuple[Solution, Prior]:
+def most_probable(graph: Graph, wins: Floats, losses: Floats, scores: Floats) -> tuple[Solution, Prior]:
     """Learn the prior and the scores together. It starts from no prior, so that it shrinks no more than it must."""
-    scores = rough_scores(graph, wins, losses) if start is None else start
     gap = graph.gaps(scores)
     known = graph.total(np.minimum(wins + losses, 1))  # a sliver of a result says nothing of the spread of scores
     scores = graph.centre(scores, known + 1e-300) * np.minimum(known, 1)
-    prior = Prior.learn(graph, scores, graph.total((wins + losses) * expit(gap) * expit(-gap)))
+    prior = Prior.learn(graph, scores, graph.total((wins + losses) * win_variance(gap)))
     for _ in range(LEARNING_STEPS):
         scores, size, information = newton_step(graph, wins, losses, scores, 0, 1e-3, prior)
         prior = Prior.learn(graph, scores, graph.total(information), prior)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from robust_core._common import progress
 from robust_core.comparisons import Floats
+from robust_core.estimators.algebra.likelihood import win_variance
 from robust_core.estimators.consensus.faint_cut import faint_cut
 from robust_core.estimators.consensus.lie_model import LieModel, read
 from robust_core.estimators.consensus.places import NEAR_SIGMAS, WINDOW, apart, score_prior, weigh_places
@@ -90,7 +90,7 @@ def _only_misfit(sample: Sample, trial: Trial, unpruned_misfit: float) -> bool:
 
 def _second_opinion(sample: Sample) -> Trial:
     """A start that distrusts lopsided results, and suspects that a slight misfit is really lies."""
-    evenness = np.sqrt(expit(sample.log_odds) * expit(-sample.log_odds))
+    evenness = np.sqrt(win_variance(sample.log_odds))
     scores = least_deviation(sample, 0.01 + 2 * evenness)
     misfit = rough_misfit(sample, scores)
     return settle(sample, scores, misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0, 2, 2.5)

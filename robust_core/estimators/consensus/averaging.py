@@ -11,7 +11,7 @@ from scipy.special import expit
 from robust_core._common.wording import Note, counted
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Rows
 from robust_core.estimators.adjusting import Adjust, adjusted
-from robust_core.estimators.algebra.likelihood import most_probable
+from robust_core.estimators.algebra.likelihood import most_probable, win_variance
 from robust_core.estimators.algebra.placing import strong_blocks
 from robust_core.estimators.consensus.accounts import LEAST_SIGMAS, supported_accounts
 from robust_core.estimators.consensus.careless import careless_share
@@ -123,14 +123,12 @@ def _fit(sample: Sample, rows: Rows, verdict: Verdict, pruned: Mask) -> Fit:
     held = verdict.links[(found & pruned)[verdict.links]]
     belief[held] = 1
     # Misfit limits what a count can tell. One gap stands for all, so that equal counts keep an equal say.
-    typical = np.average(expit(gap) * expit(-gap), weights=belief)
+    typical = np.average(win_variance(gap), weights=belief)
     overlap = 1 if rows.ballot is None else np.average(rows.overlap, weights=rows.count)
     say = belief / overlap / (1 + np.maximum(sample.count - 1, 0) * typical * verdict.misfit**2)
     heard = say > 0
-    graph, (wins, losses) = (
-        sample.graph.subset(heard),
-        (side[heard] for side in weighted_counts(sample, say, gap, held)),
-    )
+    graph = sample.graph.subset(heard)
+    wins, losses = (side[heard] for side in weighted_counts(sample, say, gap, held))
     (scores, converged), prior = most_probable(graph, wins, losses, verdict.scores)
     scores = graph.centre(scores)
 

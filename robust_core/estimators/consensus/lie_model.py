@@ -119,10 +119,7 @@ def read(sample: Sample, model: LieModel, gap: Floats, spread: Floats) -> Readin
     first_gain, second_gain = first - same, second - same
     a_raised = b_raised = np.full(len(gap), 0.5)
     for _ in range(3):
-        a_down, b_down = (
-            same + b_raised * second_gain,
-            same + a_raised * first_gain,
-        )  # densities, if that end is lowered
+        a_down, b_down = same + b_raised * second_gain, same + a_raised * first_gain  # if that end is lowered
         to_a = np.log((first - b_raised * first_gain) / a_down)
         to_b = np.log((second - a_raised * second_gain) / b_down)
         lean = sum_by(graph.a, to_a, graph.n) + sum_by(graph.b, to_b, graph.n)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robust_core.comparisons import Ints
+from robust_core.comparisons import Ints, pair_keys
 from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.sample import Sample, Screening
 
@@ -29,7 +29,7 @@ class Canonical(NamedTuple):
         graph = sample.graph
         place = np.argsort(np.argsort(_colours(sample), kind="stable"))
         a, b = place[graph.a], place[graph.b]
-        origin = np.argsort(np.minimum(a, b) * graph.n + np.maximum(a, b))
+        origin = np.argsort(pair_keys(graph.n, a, b))
         wins, losses = np.where(a < b, sample.wins, sample.losses), np.where(a < b, sample.losses, sample.wins)
         relabelled = Graph(graph.n, np.minimum(a, b)[origin], np.maximum(a, b)[origin])
         pair_place = np.empty_like(origin)

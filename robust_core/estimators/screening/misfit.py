@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import chdtri, expit
 
 from robust_core.comparisons import Floats, Mask
+from robust_core.estimators.algebra.likelihood import surplus
 from robust_core.estimators.sample import Sample
 
 OUTLIER_SIGMAS = 3.5
@@ -28,12 +29,11 @@ class Forecast(NamedTuple):
 def forecast(sample: Sample, scores: Floats, say: Floats, fitted: Mask) -> Forecast:
     """Leave each pair out of the fit that gave `scores`, by one Newton step on its two items."""
     graph, gap = sample.graph, sample.graph.gaps(scores)
-    p, q, believed = expit(gap), expit(-gap), say * sample.count
-    information = believed * np.maximum(p * q, 1e-15)
+    information = say * sample.information(gap)
     own = information * fitted
     total, floor = graph.total(own), information / MAX_LEVERAGE_ODDS
     variance = 1 / np.maximum(total[graph.a] - own, floor) + 1 / np.maximum(total[graph.b] - own, floor)
-    pull = fitted * say * (sample.wins * q - sample.losses * p)
+    pull = fitted * say * surplus(sample.wins, sample.losses, gap)
     return Forecast(gap - variance * pull, variance, fitted / (1 + own * variance))
 
 
@@ -44,7 +44,7 @@ def rough_misfit(sample: Sample, scores: Floats) -> float:
     if sample.exact and (residual < 1e-6).sum() > max(settled, len(gap) / 2):
         return 0.0
     pairs = np.argsort(residual)[settled:]  # the fit sets the smallest residuals to zero
-    pairs = pairs[(sample.count * expit(gap) * expit(-gap))[pairs] >= 1]
+    pairs = pairs[sample.information(gap)[pairs] >= 1]
     if not len(pairs):
         return 0.0
     squared, deviance = residual[pairs] ** 2, sample.deviance(gap[pairs], pairs)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from robust_core._common.errors import one_or_many
 from robust_core._common.wording import Note, counted, listed
 from robust_core.comparisons import Comparisons, Floats
 from robust_core.comparisons.rows import NO_NAME
@@ -33,11 +34,11 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
     Args:
         trust: Accounts whose votes count in full, whatever the evidence.
     """
-    rows, trust = data.rows, [trust] if isinstance(trust, str) else [*map(str, trust)]
+    rows, trust = data.rows, [*map(str, one_or_many(trust))]
     trusted = np.zeros(len(rows.voters), bool)
     if trust:
         trusted[rows.require("voter")[rows.cast_by(trust)]] = True
-    if rows.voter is None or rows.ballot is not None or data.exact:
+    if not data.has_accounts:
         return None
 
     if NO_NAME in rows.voters:  # these are many people, and no account
@@ -67,7 +68,7 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
             "counted_as": allowed[over],
         }
     )
-    weights = np.maximum(repeats.say(data, allowed) * believed[rows.voter], NO_SAY)
+    weights = np.maximum(repeats.say(data, allowed) * believed[log.voter], NO_SAY)
     return Weighing(weights, tuple(blocs), discounted, limited, tuple(_notes(blocs, limited, trust)))
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from robust_core._common.defaults import SIMULATION
-from robust_core._common.errors import InputError, choose, require_number
+from robust_core._common.errors import InputError, choose, one_or_many, require_number
 from robust_core._common.wording import labels
 from robust_core.estimators import MethodLike
 from robust_core.experiments.evaluation import CONTENDERS, ORACLE, as_contender, name_of
@@ -48,8 +48,7 @@ class Playground:
         attack: AttackLike = SIMULATION["attack"],
         sources: Mapping[str, Source] = SOURCES,
     ) -> None:
-        methods = CONTENDERS if methods is None else methods if isinstance(methods, Iterable) else [methods]
-        contenders = [*map(as_contender, [methods] if isinstance(methods, str) else methods)]
+        contenders = [*map(as_contender, one_or_many(CONTENDERS if methods is None else methods))]
         self.bench, attack, self.sources = Bench(contenders), as_attack(attack), sources
         self.attacks = ATTACKS | {attack.name: attack}
         self.rankers = {name: method for name, method in self.bench.methods.items() if name != ORACLE}

@@ -74,7 +74,7 @@ class Scene:
         return found.lit, [text(found.facts), found.cycles.part(found.label), tamper]
 
     def notes(self) -> list[Part | None]:
-        notes = [*self.scenario.notes, *(self.result.method_notes if self.result else ())]
+        notes = [*self.scenario.notes, *(self.result.fit.notes if self.result else ())]
         if self.draw.factor != 1 and (pair := evidence.focused_items(self.values["tampered"], self.scenario.data))[1:]:
             names = " over ".join(self.scenario.data.names[pair])
             notes.append(f"The odds of {names} were multiplied by {self.draw.factor:g} by hand.")
