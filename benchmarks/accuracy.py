@@ -26,10 +26,7 @@ def _draw(setting: dict[str, Any], methods: list[str], seed: int) -> dict[str, f
     result, truth = outcomes["consensus"].ranking, np.log(scenario.weights) - np.log(scenario.weights).mean()
     off = result.scores - truth
     misplaced = np.abs(off - np.median(off)) > 1e-3
-    return row | {
-        "pruned": result.pruned.any(),
-        "unflagged": (misplaced & (result.status != "contested")).any(),
-    }
+    return row | {"pruned": result.pruned.any(), "unflagged": (misplaced & (result.status != "contested")).any()}
 
 
 def draws(count: int, methods: list[str], **setting: Any) -> pd.DataFrame:
@@ -58,11 +55,7 @@ def main() -> None:
     def clean(setting: dict[str, Any]) -> list[object]:
         cell = draws(300, ["hmm", "consensus"], gamma=0, **setting)
         name = ", ".join(f"{key} = {value}" for key, value in setting.items())
-        return [
-            name,
-            cell.consensus.mean() / cell.hmm.mean(),
-            f"{cell.pruned.mean():.1%}",
-        ]
+        return [name, cell.consensus.mean() / cell.hmm.mean(), f"{cell.pruned.mean():.1%}"]
 
     settings: list[dict[str, Any]] = [
         {"L": 1565},

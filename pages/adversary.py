@@ -11,15 +11,17 @@ import numpy as np
 import streamlit as st
 
 import robust_core as rc
-from pages.widgets.address import AUTO, Address, free_text, one_of, ranged
+from pages.widgets.address import Address, free_text, one_of, ranged
 from pages.widgets.frame import chart, explain
-from pages.widgets.graph import choose_cycle, show_graph
-from robust_core import views
+from pages.widgets.graph import show_cycles, show_graph
 from robust_core._common.wording import counted, labels
 from robust_core.estimators import METHODS
 from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
 from robust_core.teaching.game import ITEMS, MAX_BUDGET, VOTES, Game
+from robust_core.teaching.presets import AUTO
 from robust_core.views.graph_view import draw
+from robust_core.views.scenario_figures import weight_bars
+from robust_core.views.stage.evidence import Choice
 
 CHOICES = dict.fromkeys(["first", "second"], ranged(AUTO, 0, len(ITEMS) - 1, whole=True)) | {"cycle": free_text()}
 UNCHOSEN = {name: field.default for name, field in CHOICES.items()}
@@ -140,7 +142,7 @@ with right:
         explain(failure, "A method failed")
     result = results.get(address["against"])
     estimates = {address["against"]: result.weights} if result else {}
-    chart(views.weight_bars(ITEMS, rc.rank(honest, "hmm").weights, estimates, 210), "weights")
+    chart(weight_bars(ITEMS, rc.rank(honest, "hmm").weights, estimates), "weights")
 
 with left:
     if PLUGGED_METHODS:
@@ -148,8 +150,8 @@ with left:
     else:
         address.buttons("against", "Playing against", labels(METHODS), label_visibility="collapsed")
     graph_place = st.container()
-    cycles = results["lp"].cycles()
-    cycle = choose_cycle(cycles, "The cycles that give you away", none="No cycle gives you away.", address=address)
+    cycles = Choice.of(results["lp"].cycles(), address["cycle"], "No cycle gives you away.")
+    show_cycles(cycles, "The cycles that give you away", address)
     view = draw(
         game.data,
         pruned=result.pruned if result else None,
@@ -158,7 +160,7 @@ with left:
         side=np.arange(len(ITEMS)) == game.target,
         side_label="Your item",
         scores=result.scores if result else None,
-        lit_pairs=cycle,
+        lit_pairs=cycles.pairs,
         lit_items=[first, second],
         lit_label="Chosen items and cycle",
     )

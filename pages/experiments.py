@@ -17,6 +17,7 @@ from robust_core.experiments.evaluation import CONTENDERS, METRICS, label_of
 from robust_core.experiments.plugins import PLUGGED_ATTACKS, PLUGGED_METHODS
 from robust_core.experiments.studies import STUDIES, Study
 from robust_core.experiments.sweeps import PARAMETERS
+from robust_core.teaching.presets import SIMULATED
 
 NONE, CUSTOM, USUAL = "none", "custom", "usual"
 REFRESH_SECONDS = 0.5
@@ -53,7 +54,7 @@ def ready_made(study: Study) -> Study:
     return study
 
 
-def honest_data() -> rc.Ranking | None:
+def honest_data() -> rc.Ranking:
     if credit := sources.credit(address["data"]):
         st.text(credit)
     if address["data"] == sources.OWN:
@@ -68,7 +69,7 @@ def honest_data() -> rc.Ranking | None:
             st.stop()
         sources.ask_for_columns(upload, needed=False)
     with working():
-        return setting.truth(address)
+        return sources.as_truth(address["data"])
 
 
 st.title("Experiments", anchor=False)
@@ -128,9 +129,7 @@ def show_trials(table: pd.DataFrame) -> None:
         trial = table.loc[points[0]["customdata"], settings].to_dict() | (
             {"shown": method} if method in METHODS else {}
         )
-        open_page(
-            HOME, setting.playground_query(**trial, data=address["data"] if study.needs_data else setting.SIMULATED)
-        )
+        open_page(HOME, setting.playground_query(**trial, data=address["data"] if study.needs_data else SIMULATED))
 
 
 @st.fragment(run_every=REFRESH_SECONDS if was_running else None)

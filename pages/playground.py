@@ -13,7 +13,7 @@ from robust_core.views.stage.saving import save
 address = Address("playground", setting.FIELDS)
 if "playground_stage" not in st.session_state:
     real = {
-        name: Source(title, sources.credit(name), partial(setting.truth_of, name))
+        name: Source(title, sources.credit(name), partial(sources.as_truth, name))
         for name, title in sources.TITLES.items()
     }
     st.session_state.playground_stage = Playground(sources=SOURCES | real)

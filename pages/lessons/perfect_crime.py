@@ -13,12 +13,7 @@ from robust_core.views.stage import panels
 from robust_core.views.stage.parts import Controls, Part, Values, group, text
 from robust_core.views.stage.scene import Scene
 
-SETTING: dict[str, Any] = {
-    "data": FIGURE_1,
-    "attack": "whole_cut",
-    "seed": 0,
-    "shown": "hmm",
-}  # this seed's S is {1, 2}
+SETTING: dict[str, Any] = {"data": FIGURE_1, "attack": "whole_cut", "seed": 0, "shown": "hmm"}  # this S is {1, 2}
 
 page = LessonPage(
     "perfect_crime",

@@ -17,9 +17,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from robust_core._common.wording import number
 from robust_core.simulation.nature import MAX_SAMPLES
+from robust_core.teaching.presets import AUTO
 
 FORMAT_VERSION = "1"
-AUTO = "auto"
 HOME = "playground"  # the page with no path
 
 

@@ -6,8 +6,7 @@ import streamlit as st
 from pages.widgets.address import Address
 from pages.widgets.audit_choices import MAX_LISTED, Changes, pick_name
 from pages.widgets.frame import chart
-from pages.widgets.graph import show_graph
-from pages.widgets.inspector import focus_text, focused_items, inspect
+from pages.widgets.graph import show_cycles, show_graph
 from pages.widgets.tables import offer_csv, show_table
 from pages.widgets.work import remember
 from robust_core import views
@@ -16,6 +15,7 @@ from robust_core.ranking.scales import SCALES
 from robust_core.views import exports, finding_figures, tables
 from robust_core.views.graph_view import MAX_ITEMS
 from robust_core.views.layout import positions
+from robust_core.views.stage.evidence import examine, focus_text, focused_items
 
 MAX_VOTER_ROWS = 10_000
 
@@ -72,24 +72,19 @@ def show_pairs(audit: Audit, address: Address, changes: Changes) -> None:
                 look_at([*data.a[rows], *data.b[rows]])
 
             height = min(38 + 35 * len(suspects), 215)
-            show_table(
-                suspects,
-                height=height,
-                key="suspects",
-                on_select=chose,
-                selection_mode="single-row",
-            )
-        items = focused_items(address["focus"], data) or [
-            *data.a[suspects.index[:1]],
-            *data.b[suspects.index[:1]],
-        ]
-        lit = inspect(result, items, None, address)
+            show_table(suspects, height=height, key="suspects", on_select=chose, selection_mode="single-row")
+        worst = suspects.index[:1]
+        items = focused_items(address["focus"], data) or [*data.a[worst], *data.b[worst]]
+        found = examine(result, items, address["cycle"])
+        if found.facts:
+            st.text(found.facts)
+        show_cycles(found.cycles, found.label, address)
         if len(items) == 2:
             _overrule(audit, items, changes)
     with left:
         small = data.n_items <= MAX_ITEMS
         places = remember("audit places", data, lambda: positions(result.sample.graph)) if small else None
-        show_graph(views.graph(result, places=places, **lit.drawing()), look_at)
+        show_graph(views.graph(result, places=places, **found.lit.drawing()), look_at)
     st.caption("Each row's share of wins over each column, less what the ranking expects. Suspect and top items.")
     chart(views.heat_map(result), "heat_map")
 

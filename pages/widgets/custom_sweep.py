@@ -6,12 +6,14 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import setting
-from pages.widgets.address import AUTO, Address, Field, free_text, one_of, ranged
+from pages.widgets.address import Address, Field, free_text, one_of, ranged
 from robust_core import InputError
+from robust_core._common.wording import labels
 from robust_core.experiments.evaluation import CONTENDERS, label_of
 from robust_core.experiments.plugins import PLUGGED_METHODS
 from robust_core.experiments.studies import Study
-from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
+from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS, default_density
+from robust_core.teaching.presets import ALPHAS, AUTO, SAMPLE_SIZES, SKEWS, densities
 from robust_core.views.sweep_figures import PARAMETER_LABELS
 
 NOTHING = "none"
@@ -80,6 +82,24 @@ def _values(address: Address, axis: str) -> list[Any]:
     return list(dict.fromkeys(values))
 
 
+def _scenario_controls(address: Address) -> None:
+    """Streamlit's own widgets for a scenario, on a page where no picture follows them."""
+    attack, n = ATTACKS[address["attack"]], address.slider("n", "Items, n")
+    stops = [AUTO, *(p for p in densities(n) if p != default_density(n))]
+    address.scale("p", "Share of pairs compared, p", stops, default_density(n), disabled=address["graph"] == "complete")
+    address.scale("L", "Comparisons a pair, L", SAMPLE_SIZES, disabled=attack.on_votes)
+    address.scale("alpha", "Weight claimed for the set S, α", ALPHAS, disabled=not attack.uses_alpha)
+    address.slider("gamma", "Corruption rate, γ", 0.005, help=attack.summary, disabled=address["attack"] == "whole_cut")
+    address.pick("attack", "Attack", labels(ATTACKS), help=attack.summary)
+    graph, seed = st.columns([3, 2])
+    with graph:
+        address.pick("graph", "Graph", labels(GRAPHS))
+    with seed:
+        address.widget(st.number_input, "seed", "Seed", *PARAMETERS["seed"].options)
+    if address.pick("weights", "True weights", labels(WEIGHTS)) == "skewed":
+        address.scale("skew", "Best over worst weight, b", SKEWS)
+
+
 def ask_for_study(address: Address) -> Study:
     """Draws the controls. A second parameter makes a heat map."""
     names = {name: PARAMETER_LABELS[name] for name in SUGGESTED}
@@ -91,8 +111,7 @@ def ask_for_study(address: Address) -> Study:
         methods = address.widget(st.multiselect, "methods", "Methods", list(CONTENDERS), format_func=label_of)
         trials = address.slider("trials", "Trials of each")
         st.caption("Whatever is not swept:")
-        setting.scenario_controls(address)
-        setting.weight_controls(address)
+        _scenario_controls(address)
         if on_votes := ATTACKS[address["attack"]].on_votes:
             for name, field in VOTE_FIELDS.items():
                 address.scale(name, names[name], [AUTO, *map(field.parse, SUGGESTED[name].split())])
@@ -104,7 +123,8 @@ def ask_for_study(address: Address) -> Study:
             grid[second] = _values(address, "y")
     if y == x:
         raise InputError("A heat map needs two different parameters.")
-    arguments = setting.chosen(address, PARAMETERS if on_votes else setting.SCENARIO_FIELDS)
+    fixed = PARAMETERS if on_votes else setting.SCENARIO_FIELDS
+    arguments = {name: address[name] for name in fixed if address[name] != AUTO}
     if "skew" in grid:
         arguments["weights"] = "skewed"
     attacks = grid.get("attack", [address["attack"]])

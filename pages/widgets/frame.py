@@ -27,7 +27,7 @@ STYLE = """<style>
 [data-testid="stExpandSidebarButton"]::after { content: "Menu"; margin-left: 0.25rem; font-size: 0.9rem; }
 .stApp:has(.stSidebar .stSlider) [data-testid="stExpandSidebarButton"]::after { content: "Menu and controls"; }
 [data-testid="stExpandSidebarButton"] { width: auto; }
-.st-key-lesson p:not([data-testid="stMetricValue"] p) { font-size: 1.1rem; }
+.st-key-lesson p { font-size: 1.1rem; }
 .st-key-studies .stColumn { min-width: 9rem; flex: 1 1 9rem; }
 .rr-scores { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .rr-scores :is(td, th) { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #8a8f9c44; }

@@ -1,13 +1,12 @@
 """The graph by itself, and the cycles beside it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
 from pages.widgets.address import Address
-from robust_core.estimators.lp.cycle_listing import Cycle
-from robust_core.views import GraphView
+from robust_core.views.graph_view import GraphView
 from robust_core.views.stage import parts
 from robust_core.views.stage.evidence import Choice
 
@@ -36,11 +35,11 @@ def load_library() -> None:
     _library(key="views_library", height=0)
 
 
-def show_graph(view: GraphView, on_pick: Callable[[list[int]], None] | None = None) -> None:
+def show_graph(view: GraphView, on_pick: Callable[[list[int]], None]) -> None:
     """Draw the page's graph. `on_pick` gets the clicked pair's two items, one item, or none."""
 
     def picked() -> None:
-        if on_pick and (pick := st.session_state.graph.get("pick")):
+        if pick := st.session_state.graph.get("pick"):
             on_pick([int(item) for item in pick["items"]])
 
     with st.container(gap=None):
@@ -48,14 +47,8 @@ def show_graph(view: GraphView, on_pick: Callable[[list[int]], None] | None = No
         load_library()
 
 
-def choose_cycle(cycles: Sequence[Cycle], label: str, *, none: str, address: Address) -> list[int]:
-    """List cycles, explain the one that the address's `cycle` names, and return the pairs to light up."""
-    return show_choice(Choice.of(cycles, address["cycle"], none), label, address)
-
-
-def show_choice(choice: Choice, label: str, address: Address) -> list[int]:
+def show_cycles(choice: Choice, label: str, address: Address) -> None:
     if choice.texts:
         address.pick("cycle", label, choice.texts)
     if choice.sentence:
         st.text(choice.sentence)
-    return choice.pairs

@@ -19,6 +19,7 @@ from robust_core.reading.catalogue import CATALOGUE, fetch
 from robust_core.simulation.samples import SAMPLES
 
 OWN = "own"
+MAX_ATTACKED_PAIRS = 125_000
 TITLES = (
     {name: sample.title for name, sample in SAMPLES.items()}
     | {OWN: "My own data"}
@@ -96,7 +97,9 @@ def numeric_columns(name: str) -> list[str]:
 
 def as_truth(name: str) -> rc.Ranking:
     """As in the paper's section 4.2, ASR's weights count as the true ones."""
-    loaded = data(name)
+    if (pairs := (loaded := data(name)).n_pairs) > MAX_ATTACKED_PAIRS:
+        limit = f"The app attacks at most {MAX_ATTACKED_PAIRS:,} pairs"
+        raise rc.InputError(f"{limit}, and this data has {pairs:,}. Use rc.simulate.")
     return remember("truth", identity(name), lambda: rc.rank(loaded, "asr"))
 
 

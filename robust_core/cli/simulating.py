@@ -62,7 +62,7 @@ def simulate(truth: Path | None, **given: Any) -> None:
     if data.rows.voter is None or (scenario.is_false is None and not {"votes", "voters", "drift"} & set(settings)):
         table = data.to_frame().assign(corrupted=lies)
     else:
-        table = exports.log_table(data)
+        table = data.to_log().convert_dtypes()
         table["corrupted"] = lies[data.rows.pair] if scenario.is_false is None else scenario.is_false
     console.emit(exports.to_csv(table))
     console.tell(*scenario.notes, repr(scenario)[1:-1])

@@ -231,6 +231,23 @@ class Comparisons:
         outcome = {"p": self.wins_a} if self.exact else {"wins_a": self.wins_a, "wins_b": self.wins_b}
         return pd.DataFrame({"item_a": self.names[self.a], "item_b": self.names[self.b], **outcome})
 
+    def to_log(self) -> pd.DataFrame:
+        """The rows as cast, with their sides, voters, times and categories, in a shape that `load` reads back."""
+        if self.exact:
+            return self.to_frame()
+        rows = self.rows if self.rows.side is None else self.rows.turned(self.rows.side < 0)
+        ends = np.array([self.a, self.b])[:, rows.pair]
+        header = "item_a", "item_b", "wins_a", "wins_b", "ties"
+        if self.rows.side is not None:
+            ends = np.where(self.rows.side < 0, ends[::-1], ends)
+            header = "left", "right", "left_wins", "right_wins", "ties"
+        columns: dict[str, Any] = dict(zip(header, [*map(self.names.take, ends), *rows.outcomes], strict=True))
+        for role, index, names in ("voter", rows.voter, rows.voters), ("category", rows.category, rows.categories):
+            columns[role] = None if index is None else pd.Index(names)[index]
+        columns |= {"neutral": None if rows.side is None or rows.side.all() else rows.side == 0, "time": rows.time}
+        known = {name: values for name, values in columns.items() if values is not None}
+        return pd.DataFrame(known | dict(rows.columns))
+
     def to_networkx(self) -> "nx.DiGraph":
         """A graph that `load` reads back: the `weight` of u → v is u's wins over v, or `p` if exact."""
         import networkx as nx

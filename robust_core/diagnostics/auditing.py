@@ -1,7 +1,7 @@
 """A ranking with its evidence: the one object behind the Audit page, the report and the command."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -31,7 +31,7 @@ from robust_core.estimators import MethodLike
 from robust_core.estimators.adjusting import columns_for
 from robust_core.ranking import DEFAULT_METHOD, Ranking, rank
 from robust_core.ranking.scales import SCALES
-from robust_core.reading import Source, load
+from robust_core.reading import Columns, Source, load
 
 FORMAT_VERSION = 1
 
@@ -40,7 +40,7 @@ def audit(
     source: Source,
     method: MethodLike = DEFAULT_METHOD,
     *,
-    columns: Mapping[str, str | Sequence[str]] | None = None,
+    columns: Columns | None = None,
     without_voters: Iterable[str] = (),
     **rank_options: Any,
 ) -> "Audit":

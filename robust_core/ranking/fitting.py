@@ -1,12 +1,11 @@
 """`rank`: read the data, and run a method on it."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from robust_core.estimators import MethodLike, as_method
 from robust_core.estimators.adjusting import columns_for
 from robust_core.ranking.result import Pairs, Ranking
-from robust_core.reading import Source, load
+from robust_core.reading import Columns, Source, load
 
 DEFAULT_METHOD = "consensus"
 
@@ -15,7 +14,7 @@ def rank(
     data: Source,
     method: MethodLike = DEFAULT_METHOD,
     *,
-    columns: Mapping[str, str | Sequence[str]] | None = None,
+    columns: Columns | None = None,
     keep: Pairs = (),
     drop: Pairs = (),
     **options: Any,

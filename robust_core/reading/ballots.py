@@ -10,12 +10,7 @@ import pandas as pd
 from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Floats, Ints
 from robust_core.reading.limits import check_limit
-from robust_core.reading.tally import (
-    amount,
-    drop_unused,
-    note_on_items,
-    nothing_to_compare,
-)
+from robust_core.reading.tally import amount, drop_unused, note_on_items, nothing_to_compare
 
 
 @dataclass(frozen=True)

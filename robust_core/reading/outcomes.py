@@ -186,10 +186,7 @@ def _side_words(*headers: str) -> dict[str, float]:
     tokens = [{*map(str.lower, re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name))} for name in headers]
     markers = {side for sides in SIDES for side in sides}
     words = {}
-    for share, name, own in (
-        (1.0, headers[0], tokens[0] - tokens[1]),
-        (0.0, headers[1], tokens[1] - tokens[0]),
-    ):
+    for share, name, own in ((1.0, headers[0], tokens[0] - tokens[1]), (0.0, headers[1], tokens[1] - tokens[0])):
         words[header_key(name)] = share
         for side in own & markers:
             words |= dict.fromkeys([side, side[0], f"{side}win", f"{side}wins", f"model{side}"], share)

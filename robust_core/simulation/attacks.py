@@ -185,24 +185,9 @@ _BUILT_IN = (
         uses_alpha=True,
         keeps_budget=True,
     ),
-    Attack(
-        "random",
-        "Random labels",
-        "A share γ of the pairs report a random probability.",
-        random_labels,
-    ),
-    Attack(
-        "flip",
-        "Flip winners",
-        "A share γ of the pairs swap their wins and losses.",
-        flip,
-    ),
-    Attack(
-        "flatten",
-        "Flatten to 50/50",
-        "A share γ of the pairs report an even contest.",
-        flatten,
-    ),
+    Attack("random", "Random labels", "A share γ of the pairs report a random probability.", random_labels),
+    Attack("flip", "Flip winners", "A share γ of the pairs swap their wins and losses.", flip),
+    Attack("flatten", "Flatten to 50/50", "A share γ of the pairs report an even contest.", flatten),
     Attack(
         "false_weights",
         "A false ranking",

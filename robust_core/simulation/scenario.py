@@ -44,11 +44,7 @@ class Scenario:
         before, after = self.honest.keys, self.data.keys
         lies = after[self.is_corrupted]
         existed = np.isin(lies, before)
-        return {
-            "changed": lies[existed],
-            "inserted": lies[~existed],
-            "deleted": before[~np.isin(before, after)],
-        }
+        return {"changed": lies[existed], "inserted": lies[~existed], "deleted": before[~np.isin(before, after)]}
 
     @cached_property
     def corrupted(self) -> pd.DataFrame:

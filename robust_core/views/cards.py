@@ -89,7 +89,7 @@ def _leaders(audit: Audit, items: list[str], **_: Any) -> Shown:
     return _moves(audit.plain, audit.robust, ("In a plain fit", "In this ranking"), *items)
 
 
-def _overruled(audit: Audit, scale: str, **_: Any) -> Shown:
+def _overruled(audit: Audit, **_: Any) -> Shown:
     if audit.unedited is audit.robust:
         return [], {}
     return _moves(audit.unedited, audit.robust, ("Before your verdicts on pairs", "After them"))
@@ -132,9 +132,8 @@ def _weakest_cut(audit: Audit, **_: Any) -> Shown:
     order = pd.DataFrame({"outside": ~opponents.index.isin(cut.side), "opponents": opponents})
     fewest = order.sort_values(["outside", "opponents"]).opponents
     links = pd.DataFrame(cut.pairs, columns=["Item", "Against"])
-    return [draw.counts(fewest, [*cut.side, *cut.as_weak], "Opponents", opponents.median())], {
-        "The pairs that cross": links
-    }
+    figure = draw.counts(fewest, [*cut.side, *cut.as_weak], "Opponents", opponents.median())
+    return [figure], {"The pairs that cross": links}
 
 
 _SHOW: dict[str, Callable[..., Shown]] = {

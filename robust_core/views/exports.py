@@ -5,11 +5,9 @@ import json
 import re
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from robust_core._common.wording import counted, listed
-from robust_core.comparisons import Comparisons
 from robust_core.ranking import Ranking
 from robust_core.ranking.scales import SCALES
 
@@ -76,23 +74,3 @@ def set_aside(result: Ranking) -> list[str]:
         ]
         lines += [f"--format json lists the other {len(pairs) - MOST_LINES:,}."] * (len(pairs) > MOST_LINES)
     return lines
-
-
-def log_table(data: Comparisons) -> pd.DataFrame:
-    """A row for each of the data's rows, with its side, voter, time and category, as `load` reads them back."""
-    rows = data.rows
-    turned = np.zeros(len(rows), bool) if rows.side is None else rows.side < 0
-    ends, wins, ties = np.array([data.a, data.b])[:, rows.pair], rows.outcomes[:2], rows.ties
-    ends, wins = np.where(turned, ends[::-1], ends), np.where(turned, wins[::-1], wins)
-    header = (
-        ["item_a", "item_b", "wins_a", "wins_b"] if rows.side is None else ["left", "right", "left_wins", "right_wins"]
-    )
-    table = pd.DataFrame(dict(zip(header, [data.names[ends[0]], data.names[ends[1]], *wins], strict=True)))
-    table = table.assign(ties=ties, voter=np.array(rows.voters, object)[rows.require("voter")])
-    if rows.side is not None and not rows.side.all():
-        table["neutral"] = rows.side == 0
-    if rows.time is not None:
-        table["time"] = rows.time
-    if rows.category is not None:
-        table["category"] = np.array(rows.categories, object)[rows.category]
-    return table.convert_dtypes()

@@ -15,7 +15,7 @@ from robust_core.estimators.voters import Bloc
 from robust_core.ranking import Ranking
 from robust_core.ranking.scales import SCALES
 from robust_core.views.ranking_figures import MAX_VOTERS, bands, count_axis, item_axis
-from robust_core.views.style import BLUE, GREY, ORANGE, VERMILION, axis, faded, figure, literal
+from robust_core.views.style import BLUE, GREY, ORANGE, VERMILION, axis, faded, figure, literal, upright
 
 HEIGHT = 290
 ROWS = 9
@@ -139,10 +139,7 @@ def counts(values: pd.Series, lit: Sequence[str], title: str, typical: float) ->
 
 
 def _rule(x: float, name: str) -> dict[str, Any]:
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": RULE} | {
-        "name": name,
-        "showlegend": True,
-    }
+    return upright(x, RULE) | {"name": name, "showlegend": True}
 
 
 def pair_shares(pairs: pd.DataFrame) -> go.Figure:

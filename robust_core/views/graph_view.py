@@ -76,11 +76,7 @@ def graph(
         if truth.target is not None:
             drawing = {"side_label": "Target"} | drawing
     if result is not None:
-        drawing = {
-            "pruned": result.pruned,
-            "scores": result.scores,
-            "doubtful": result.status == "contested",
-        } | drawing
+        drawing = {"pruned": result.pruned, "scores": result.scores, "doubtful": result.status == "contested"} | drawing
     return draw(shown.data, places=places, **drawing)
 
 

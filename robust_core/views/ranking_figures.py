@@ -96,10 +96,7 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     place = np.full(data.n_items, -1)
     place[chosen] = np.arange(len(chosen))
     pairs = np.flatnonzero((place[data.a] >= 0) & (place[data.b] >= 0))
-    row, column = (
-        place[np.append(data.a[pairs], data.b[pairs])],
-        place[np.append(data.b[pairs], data.a[pairs])],
-    )
+    row, column = (place[np.append(data.a[pairs], data.b[pairs])], place[np.append(data.b[pairs], data.a[pairs])])
 
     def both_ways(share: Floats) -> Floats:
         return np.append(share[pairs], 1 - share[pairs])
@@ -121,22 +118,12 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
         "xgap": 1,
         "ygap": 1,
         "colorscale": [[0, "#6a51c9"], [0.5, faded(GREY, 0.15)], [1, "#c9862b"]],
-        "colorbar": {
-            "title": {"text": "Observed − expected", "side": "right"},
-            "tickformat": "+.0%",
-            "thickness": 10,
-        },
+        "colorbar": {"title": {"text": "Observed − expected", "side": "right"}, "tickformat": "+.0%", "thickness": 10},
         "hoverongaps": False,
         "hovertemplate": "%{text}<extra></extra>",
     }
     pruned = np.tile(result.pruned[pairs], 2)
-    crosses = {
-        "x": column[pruned],
-        "y": row[pruned],
-        "mode": "markers",
-        "name": "Pruned",
-        "hoverinfo": "skip",
-    }
+    crosses = {"x": column[pruned], "y": row[pruned], "mode": "markers", "name": "Pruned", "hoverinfo": "skip"}
     cross = {"symbol": "x", "color": BLUE, "size": 9, "line": {"color": "white", "width": 1}}
     grid = {"showgrid": False, "tickfont": {"size": 12 if len(names) <= 25 else 9}}
     return figure(
@@ -168,9 +155,4 @@ def voter_figure(voters: Voters, measure: str = "agreement") -> go.Figure:
                 "hovertemplate": "%{text}<br>%{x:,.0f} votes, %{y:.0%}<extra></extra>",
             }
         )
-    return figure(
-        traces,
-        300,
-        xaxis=count_axis("Votes cast", table.votes),
-        yaxis=axis(title, tickformat=".0%"),
-    )
+    return figure(traces, 300, xaxis=count_axis("Votes cast", table.votes), yaxis=axis(title, tickformat=".0%"))

@@ -1,37 +1,24 @@
 """Estimates beside the truth."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import softmax
 
 from robust_core.comparisons import Floats
 from robust_core.estimators import MethodLike
-from robust_core.experiments.evaluation import CONTENDERS, Outcome, as_contender, evaluate, label_of, name_of
+from robust_core.experiments.evaluation import CONTENDERS, as_contender, evaluate, label_of, name_of
 from robust_core.simulation import Scenario
-from robust_core.views.style import GREY, HIGHLIGHT, axis, faded, figure, literal, mark
+from robust_core.views.style import GREY, axis, faded, figure, literal, mark
 
 
 def comparison(
-    scenario: Scenario,
-    outcomes: Mapping[str, Outcome] | None = None,
-    *,
-    methods: Iterable[MethodLike] = CONTENDERS,
-    shown: MethodLike = "consensus",
-    lit_items: Collection[int] = (),
-    other_draws: pd.DataFrame | None = None,
-    height: int = 490,
+    scenario: Scenario, *, methods: Iterable[MethodLike] = CONTENDERS, shown: MethodLike = "consensus"
 ) -> go.Figure:
-    """Each method's error, above true against estimated weights for HMM and the `shown` method.
-
-    `other_draws` is a sweep of the same setting; its errors are drawn as ticks beside this draw's.
-    """
-    if outcomes is None:
-        outcomes = {each.name: evaluate(scenario, each) for each in map(as_contender, methods)}
-    shown = name_of(shown)
+    """Each method's error, above true against estimated weights for HMM and the `shown` method."""
+    outcomes = {each.name: evaluate(scenario, each) for each in map(as_contender, methods)}
     errors = [outcome.metrics["error"] for outcome in outcomes.values()]
     labels = [literal(label_of(method)) for method in outcomes]
     traces: list[dict[str, Any]] = [
@@ -48,42 +35,29 @@ def comparison(
             "showlegend": False,
         }
     ]
-    if other_draws is not None:
-        errors += other_draws.error.dropna().tolist()
-        ticks = {"symbol": "line-ns", "size": 12, "line": {"width": 1.5, "color": faded(GREY, 0.7)}}
-        y = other_draws.method.map(label_of).map(literal)
-        traces.append({"x": other_draws.error, "y": y, "mode": "markers", "marker": ticks, "name": "Other draws"})
 
     true, names = scenario.weights, [literal(name) for name in scenario.data.items]
     on_scatter = {"xaxis": "x2", "yaxis": "y2", "mode": "markers"}
-    ends, lit = [true.min(), true.max()], list(lit_items)
+    ends = [true.min(), true.max()]
     diagonal = {"x": ends, "y": ends, "mode": "lines", "line": {"color": GREY, "width": 1}}
     traces.append(on_scatter | diagonal | {"hoverinfo": "skip", "showlegend": False})
-    for method in (method for method in dict.fromkeys(["hmm", shown]) if method in outcomes):
+    for method in (method for method in dict.fromkeys(["hmm", name_of(shown)]) if method in outcomes):
         weights, look = softmax(outcomes[method].scores), mark(method)
-        if lit and method == shown:
-            halo = {"x": true[lit], "y": weights[lit], "marker": {"color": HIGHLIGHT, "size": 17}}
-            traces.append(on_scatter | halo | {"hoverinfo": "skip", "showlegend": False})
         points = {
             "x": true,
             "y": weights,
             "name": literal(label_of(method)),
             "text": names,
             "marker": {"color": look.colour, "symbol": look.symbol, "size": 7 if len(true) <= 120 else 4},
-            "unselected": {"marker": {"opacity": 1}},
             "hovertemplate": "%{text}<br>true %{x:.3g}, estimated %{y:.3g}",
         }
         traces.append(on_scatter | points)
 
-    log = {
-        "type": "log",
-        "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1,
-        "tickformat": ".1~g",
-    }
+    log = {"type": "log", "dtick": "D2" if np.ptp(np.log10(true)) < 2.2 else 1, "tickformat": ".1~g"}
     fixed = {"fixedrange": True, "automargin": False}  # measuring the labels would draw the chart twice
     return figure(
         traces,
-        height,
+        490,
         xaxis={"range": [0, max(0.1, *errors) * 1.2], "visible": False, **fixed},
         yaxis={"domain": [0.67, 1], "autorange": "reversed", "dtick": 1, "ticklabelstandoff": 4, **fixed},
         xaxis2=axis("True weight", anchor="y2", **log, **fixed),
@@ -94,7 +68,7 @@ def comparison(
     )
 
 
-def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Floats], height: int = 300) -> go.Figure:
+def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Floats]) -> go.Figure:
     """True weights beside each method's."""
     x = [literal(name) for name in names]
     hollow = {"color": faded(GREY, 0.25), "line": {"color": GREY, "width": 1.5}}
@@ -103,8 +77,5 @@ def weight_bars(names: Sequence[str], truth: Floats, estimates: Mapping[str, Flo
         look = {"color": mark(method).colour}
         traces.append({"type": "bar", "x": x, "y": weights, "name": literal(label_of(method)), "marker": look})
     return figure(
-        traces,
-        height,
-        xaxis=axis("Item", type="category", fixedrange=True),
-        yaxis=axis("Weight", fixedrange=True),
+        traces, 210, xaxis=axis("Item", type="category", fixedrange=True), yaxis=axis("Weight", fixedrange=True)
     )

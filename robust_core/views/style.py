@@ -89,3 +89,8 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 14}, **settings}
+
+
+def upright(x: float, line: dict[str, Any]) -> dict[str, Any]:
+    """A line from the bottom of a figure to its top."""
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}

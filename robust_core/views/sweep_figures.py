@@ -16,7 +16,7 @@ from robust_core.estimators import MethodLike
 from robust_core.experiments.evaluation import METRICS, label_of, name_of
 from robust_core.experiments.sweeps import COLUMNS
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
-from robust_core.views.style import GREY, VERMILION, axis, faded, figure, literal, mark
+from robust_core.views.style import GREY, VERMILION, axis, faded, figure, literal, mark, upright
 
 PARAMETER_LABELS = {
     "gamma": "Corruption rate γ",
@@ -101,12 +101,7 @@ def curves(
             cells, look = rows.groupby("at", observed=True)[metric], mark(str(method))
             middle, low, high = cells.agg(average), cells.quantile(0.25), cells.quantile(0.75)
             shared = {"xaxis": f"x{suffix}", "legendgroup": method}
-            band = {
-                "fill": "toself",
-                "fillcolor": faded(look.colour, 0.13),
-                "mode": "none",
-                "hoverinfo": "skip",
-            }
+            band = {"fill": "toself", "fillcolor": faded(look.colour, 0.13), "mode": "none", "hoverinfo": "skip"}
             outline = pd.concat([low, high[::-1]]).dropna()
             traces.append(shared | band | {"x": outline.index, "y": outline, "showlegend": False})
             line = {
@@ -119,11 +114,7 @@ def curves(
         if log_log:
             ends = np.array([part.L.min(), part.L.max()])
             lowest = part[ends[1] == part.L].groupby("method").error.median().min()
-            guide = {
-                "x": ends,
-                "y": 0.6 * lowest * np.sqrt(ends[1] / ends),
-                "line": {"color": GREY, "width": 1},
-            }
+            guide = {"x": ends, "y": 0.6 * lowest * np.sqrt(ends[1] / ends), "line": {"color": GREY, "width": 1}}
             traces.append(
                 guide | {"xaxis": f"x{suffix}", "mode": "lines", "name": "Slope of 1/√L", "showlegend": not index}
             )
@@ -141,7 +132,7 @@ def _threshold_line(x: float) -> dict[str, Any]:
         "font": {"color": VERMILION, "size": 14},
     }
     line = {"color": VERMILION, "width": 4, "dash": "dash"}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line, "label": label}
+    return upright(x, line) | {"label": label}
 
 
 def phase_diagram(
@@ -163,12 +154,7 @@ def phase_diagram(
         "ygap": 1,
     }
     x_axis, y_axis = (
-        axis(
-            _title(name),
-            tickvals=list(range(len(values))),
-            ticktext=list(values),
-            showgrid=False,
-        )
+        axis(_title(name), tickvals=list(range(len(values))), ticktext=list(values), showgrid=False)
         for name, values in ((x, cells.columns), (y, cells.index))
     )
     shapes = []

@@ -155,7 +155,4 @@ def test_sampling_noise_does_not_hide_the_rival_of_an_evenly_split_cut():
     scenario = simulate(n=200, p=1, gamma=0.25, seed=1)
     result = identifiability(scenario.data, scenario.is_corrupted, truth=scenario.truth, hint=scenario.side)
     assert result.honest == result.corrupted
-    assert result.rival[list(result.cut)].sum() in (
-        pytest.approx(0.02, rel=0.05),
-        pytest.approx(0.98, rel=0.01),
-    )
+    assert result.rival[list(result.cut)].sum() in (pytest.approx(0.02, rel=0.05), pytest.approx(0.98, rel=0.01))

@@ -76,8 +76,7 @@ def ballots(*orders):
 
 
 @pytest.mark.parametrize(
-    ("orders", "size"),
-    [(["ABC"] * 7 + ["BAC"] * 4 + ["CAB", "CBA"], 3), (["BCD", "CBD", "DBC", "BDC", "ABCD"], 1)],
+    ("orders", "size"), [(["ABC"] * 7 + ["BAC"] * 4 + ["CAB", "CBA"], 3), (["BCD", "CBD", "DBC", "BDC", "ABCD"], 1)]
 )
 def test_ballots_are_removed_whole(orders, size):
     found = fragility(rc.rank(ballots(*orders), "hmm"))

@@ -113,11 +113,7 @@ def test_a_matrix_whose_items_are_spelt_like_roles_is_still_a_matrix(read, wins)
 def test_a_winner_named_like_a_side_or_a_tie_is_that_item(read, wins):
     assert wins(read("item_a,item_b,winner\nA,B,A\nB,A,A\n")) == {("A", "B"): 2}
     data = read("left,right,winner\nX,Draw,Draw\nNA,X,NA\nX,NA,X\n")
-    assert wins(data) == {
-        ("Draw", "X"): 1,
-        ("NA", "X"): 1,
-        ("X", "NA"): 1,
-    }
+    assert wins(data) == {("Draw", "X"): 1, ("NA", "X"): 1, ("X", "NA"): 1}
     assert wins(read("item_a,item_b,winner\nB,A,a\nA,C,b\n")) == {("B", "A"): 1, ("C", "A"): 1}
 
 
@@ -201,10 +197,7 @@ def test_bad_values_are_refused_by_row_column_and_value(read, text, message):
         ("winner,loser,weight|X,Y,70|X,Y,80", {"winner": "winner", "loser": "loser"}),
         ("winner,loser,winner|X,Y,Z|X,Y,Z", {"winner": "winner"}),
         ("home,away,home_score,away_score,winner|X,Y,1,1,X|X,Y,2,0,X", {"winner": "winner"}),
-        (
-            "left,right,model_a,model_b,winner|X,Y,1,2,left|X,Y,1,2,left",
-            {"item_a": "left", "item_b": "right"},
-        ),
+        ("left,right,model_a,model_b,winner|X,Y,1,2,left|X,Y,1,2,left", {"item_a": "left", "item_b": "right"}),
     ],
 )
 def test_an_unsettled_header_asks_and_columns_answer(read, wins, text, columns):

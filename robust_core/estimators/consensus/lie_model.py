@@ -97,10 +97,7 @@ def given_own_side(
     same: Floats, first_raised: Floats, second_raised: Floats, forward: Floats, other_raised: Floats
 ) -> Floats:
     """Log density of a report if one end is raised and if it is lowered, (2, arcs), given the other's chance."""
-    up, down = (
-        np.where(forward > 0, first_raised, second_raised),
-        np.where(forward > 0, second_raised, first_raised),
-    )
+    up, down = (np.where(forward > 0, first_raised, second_raised), np.where(forward > 0, second_raised, first_raised))
     return np.log([other_raised * same + (1 - other_raised) * up, other_raised * down + (1 - other_raised) * same])
 
 
