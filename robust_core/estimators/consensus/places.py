@@ -88,10 +88,13 @@ def weigh_places(sample: Sample, trial: Trial, model: LieModel, head_raised: Flo
     def total(values: Floats | Mask) -> Floats:
         return sum_by(option, values, len(item))
 
-    # A proposal comes from one noisy pair, so slide it to the mean of the pairs that agree with it.
+    # A proposal comes from one noisy pair, so slide it to the mean of the pairs that it explains, as honest or shifted.
     precision, residual = 1 / (sample.noise[pair] + spread), sample.log_odds[pair] - gap
     agrees = residual**2 * precision < APART_SIGMAS**2
-    slide = total(agrees * precision * sign * residual) / (total(agrees * precision) + 1e-30)
+    if model.shares_shift:
+        residual = np.where(np.abs(residual) > model.shift / 2, residual - np.sign(residual) * model.shift, residual)
+    weight = precision * (residual**2 * precision < APART_SIGMAS**2)
+    slide = total(weight * sign * residual) / (total(weight) + 1e-30)
     shift, gap = shift + slide, gap + sign * slide[option]
 
     seen = densities(sample, gap, spread, model.shift, pair)
