@@ -60,6 +60,11 @@ class Rows:
         ballot = self.require("ballot")
         return ((3 + np.sqrt(1 + 8 * np.bincount(ballot))) / 6)[ballot]
 
+    @property
+    def anonymous(self) -> Mask:
+        """The rows that leave their voter blank. They are many people's, and no account's."""
+        return self.cast_by([NO_NAME]) if NO_NAME in self.voters else np.zeros(len(self), bool)
+
     def require(self, role: str) -> Any:
         """The rows' side, voter, time or category, or a refusal that says why there is none."""
         if getattr(self, role) is None:

@@ -21,8 +21,8 @@ from robust_core.diagnostics.moves import reasons
 from robust_core.diagnostics.next_comparisons import suggestions
 from robust_core.diagnostics.patterns.bursts import Burst, find_bursts
 from robust_core.diagnostics.patterns.categories import compare_categories
+from robust_core.diagnostics.patterns.devotees import Devotees, find_devotees
 from robust_core.diagnostics.patterns.exposure import Exposure, find_exposure
-from robust_core.diagnostics.patterns.one_offs import OneOffs, find_one_offs
 from robust_core.diagnostics.patterns.records import Ends
 from robust_core.diagnostics.patterns.sides import SideEffect, side_effect
 from robust_core.diagnostics.prices import Price, price
@@ -122,8 +122,8 @@ class Audit:
         return find_exposure(self.data)
 
     @cached_property
-    def one_offs(self) -> OneOffs | None:
-        return find_one_offs(self.ends)
+    def one_offs(self) -> Devotees | None:
+        return find_devotees(self.ends)
 
     @cached_property
     def categories(self) -> pd.DataFrame | None:

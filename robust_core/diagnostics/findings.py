@@ -95,7 +95,7 @@ def _one_offs(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
         item = audit.data.find_item(found.item)
         without, counted_in = audit.plain_without(found.voters).ranks[item], audit.plain.ranks[item]
         text = f"{found.summary} In a plain fit it has place {counted_in:,} with them, and {without:,} without."
-        title = "Accounts of one vote disagree with the rest"
+        title = "Voters on one item alone disagree with the rest"
         yield _finding("one_offs", WARNING, title, text, item=found.item, voters=found.voters)
 
 

@@ -6,6 +6,7 @@ from scipy.special import expit
 import robust_core as rc
 from benchmarks.bursts import changing
 from robust_core import views
+from robust_core.simulation.samples import TEAS, tasting
 
 ARENA = {"n": 20, "votes": 4000, "graph": "complete", "attack": "burst"}
 
@@ -108,5 +109,14 @@ def test_accounts_of_one_vote_that_push_an_item_are_reported(seed):
     audit = rc.audit(scenario.data)
     assert audit.one_offs.item == scenario.data.items[scenario.target]
     assert set(audit.one_offs.voters) >= set(scenario.false_accounts) and "one_offs" in kinds(audit)
-    assert "Accounts of one vote" in views.report(audit)
+    assert "Voters on one item alone" in views.report(audit)
     assert rc.audit(scenario.honest).one_offs is None
+
+
+@pytest.mark.parametrize("voter", ["", "fan {}"])
+def test_votes_with_no_name_or_by_half_hearted_devotees_are_reported(voter):
+    rights, winners = np.resize(TEAS[:-1], 400), np.resize(["left", "left", "right"], 400)
+    added = pd.DataFrame({"left": TEAS[-1], "right": rights, "winner": winners})
+    found = rc.audit(pd.concat([tasting(), added.assign(voter=[voter.format(n % 100) for n in range(400)])])).one_offs
+    assert (found.item, found.votes, found.wins) == (TEAS[-1], 400, 267)
+    assert len(found.voters) == (100 if voter else 1)

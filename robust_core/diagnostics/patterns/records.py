@@ -108,6 +108,7 @@ class Ends:
             count = count / np.tile(rows.copies[rows.ballot], 2)
         elif rows.voter is not None:
             cell, correlation = self.by_voter[2], TASTE**2 / 4
+            count = count * ~np.tile(rows.anonymous, 2)
         else:
             return self.record
         worth = (1 / (1 + correlation * (sum_by(cell, count) - 1).clip(0)))[cell]

@@ -17,6 +17,8 @@ LEAST_CLUMPING = 0.25  # spread, in log-odds, of how often honest accounts meet 
 LAPSES = 0.025  # the share of their own votes that partisans do not cast their way
 RARELY = 0.1  # the shape of its beta distribution: most never lapse, and a few often
 MOST_COVER = 0.7  # of a partisan's votes on its item, the most that are honest; with more it is just another voter
+SEEKING = 10  # the focus of an account that chooses its item, and is not just shown it
+HALF_HEARTED = 0.4  # the share of its votes on that item that such a partisan may cast honestly
 
 
 class Model:
@@ -49,14 +51,15 @@ class Model:
     ) -> Floats:
         """The same for a partisan, hiding among `ordinary` honest votes that go its way with the `usual` chance."""
         rates, size = usual_chances(0.5, self.log.tie_rate), records.size
-        loyal = records.counts[kind, np.arange(len(size))]
+        kinds = (np.arange(3)[:, None] + np.broadcast_to(kind, size.shape)) % 3  # its own first
+        loyal, *rest = np.take_along_axis(records.counts, kinds, axis=0)
         ordinary = np.minimum(ordinary, MOST_COVER * size)
         others, stray = size - loyal, ordinary * (1 - usual)
         odds = 1 / np.clip((LAPSES * (size - ordinary) + stray) / size, 1e-6, 1 - 1e-6) - 1
         counts = Counts(loyal, others, np.log(odds), (1 + 1 / odds) / (RARELY + 2 * stray))
-        # Its other votes fall between the other two outcomes as the log's do.
-        split = np.log(rates) @ records.counts - loyal * np.log(rates)[kind] - others * np.log1p(-rates)[kind]
-        return counts.log_chance() + split
+        # Its other votes fall between the other two outcomes as the log's do, give or take a habit of its own.
+        split = Counts(rest[0], rest[1], np.log(rates[kinds[1]] / rates[kinds[2]]), np.full(len(size), TIE_DOUBT**2))
+        return counts.log_chance() + split.log_chance()
 
     def ordinary(self, records: Records, share: Floats | float) -> Floats:
         """How many of each record's votes would come with the account's others, if `share` of all are on the side."""
@@ -74,6 +77,11 @@ class Model:
         ever = -np.expm1(votes * np.log1p(-share))
         honest = orders + log_sequence(*shape(share / (1 - share), self._clumping), size, rest) - np.log(ever)
         return softplus(-np.log(votes.clip(1)) - honest) - np.log(2)
+
+
+def cover(records: Records, ordinary: Floats, focus: Floats) -> Floats:
+    """The honest votes that each record may hide among. Whoever seeks an item out can add some at will."""
+    return np.maximum(ordinary, HALF_HEARTED * records.size * (focus >= SEEKING))
 
 
 def usual_chances(wins: Floats | float, ties: Floats | float) -> Floats:

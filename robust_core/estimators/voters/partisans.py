@@ -7,7 +7,7 @@ import numpy as np
 from robust_core.comparisons import Floats
 from robust_core.estimators.algebra.likelihood import softplus
 from robust_core.estimators.voters.counts import MAX_STEPS, SETTLED
-from robust_core.estimators.voters.model import Model, usual_chances
+from robust_core.estimators.voters.model import SEEKING, Model, cover, usual_chances
 from robust_core.estimators.voters.records import Records
 
 SUREST = 0.95  # no account is surer than this to be a partisan before its votes are seen
@@ -17,7 +17,6 @@ DIVISIVE = {0.5: 1 / 20, 1.5: 1 / 20, 4: 1 / 100, 30: 1 / 100}
 # votes on the side and the log of all its votes. One hand makes accounts that look alike.
 SUSPICION = np.array([0.0, 1, 0, 0])
 SUSPICION_SPREAD = np.array([5, 0.5, 2, 2])
-MOST_FOCUS = 10  # past this, one account would set the slope alone
 
 
 class Verdict(NamedTuple):
@@ -32,7 +31,7 @@ class Trial:
         self._model, self._records, self._total = model, records, total
         self._wins, self._ties = model.honest(records)
         self._best_wins, self._best_ties = self._wins.best(), self._ties.best()
-        focus = model.focus(records, records.size.sum() / total).clip(max=MOST_FOCUS)
+        focus = model.focus(records, records.size.sum() / total).clip(max=SEEKING)  # or one would set the slope
         self._traits = np.array([focus, np.log(records.size), np.log(model.log.votes[records.voter])])
 
     def verdict(self, kind: int, needed: float) -> Verdict:
@@ -43,7 +42,7 @@ class Trial:
         """
         model, records, size = self._model, self._records, self._records.size
         votes, plain = model.log.votes[records.voter], model.if_partisan(records, kind)
-        extra = size - model.ordinary(records, size.sum() / self._total)
+        extra = size - cover(records, model.ordinary(records, size.sum() / self._total), self._traits[0])
         suspect = chance = ((records.counts[kind] > 0.9 * extra) & (extra > 0)) * _chance(self._traits[0] - 1)
         usual = self._traits @ (chance * size) / (chance @ size + 1e-9)
         traits = np.vstack([np.ones(len(chance)), self._traits - usual[:, None]])
@@ -53,7 +52,7 @@ class Trial:
             honest = self._wins.log_chance(score) + self._ties.log_chance(tying)
             ordinary = model.ordinary(records, (1 - chance) @ size / (self._total - chance @ votes))
             its_way = usual_chances(self._wins.mean(score), self._ties.mean(tying))[kind]
-            hidden = model.if_partisan(records, kind, ordinary, its_way)
+            hidden = model.if_partisan(records, kind, cover(records, ordinary, self._traits[0]), its_way)
             hides = hidden - plain + np.log(hiding / (1 - hiding))
             ratio = plain + np.log1p(-hiding) + softplus(hides) - honest
 

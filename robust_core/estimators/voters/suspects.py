@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from robust_core.comparisons import Floats, Ints, Mask, number_distinct, sum_by
 from robust_core.estimators.algebra.likelihood import softplus
-from robust_core.estimators.voters.model import Model, usual_chances
+from robust_core.estimators.voters.model import Model, cover, usual_chances
 from robust_core.estimators.voters.records import KINDS, Records
 from robust_core.estimators.voters.say import MOST_SAY
 
@@ -35,10 +35,8 @@ class Screen:
         records, item, ordinary = records.take(loud), repeats.item[loud], ordinary[loud]
         kind = beyond[:, loud].argmax(axis=0)
         focus = model.focus(records, share[loud])
-        partisan = np.maximum(
-            model.if_partisan(records, kind), model.if_partisan(records, kind, ordinary, usual[kind, loud])
-        )
-        ratio = partisan - model.if_honest(records)
+        hidden = model.if_partisan(records, kind, cover(records, ordinary, focus), usual[kind, loud])
+        ratio = np.maximum(model.if_partisan(records, kind), hidden) - model.if_honest(records)
         # The items that some account meets more often than chance would ever have it.
         self.sought = np.bincount(item[focus > 2 * np.log1p(log.votes.sum())], minlength=n) > 0
         self._gains = [softplus(ratio + focus + logit(share)) for share in SHARES]

@@ -9,7 +9,6 @@ import pandas as pd
 from robust_core._common.errors import one_or_many
 from robust_core._common.wording import Note, counted, listed
 from robust_core.comparisons import Comparisons, Floats
-from robust_core.comparisons.rows import NO_NAME
 from robust_core.estimators.voters.blocs import Bloc, find_blocs
 from robust_core.estimators.voters.records import Log
 from robust_core.estimators.voters.say import Repeats
@@ -21,7 +20,7 @@ NO_SAY = 1e-9  # above 0, so that no pair vanishes
 class Weighing:
     weights: Floats  # for each of the data's rows, in (0, 1]
     blocs: tuple[Bloc, ...]
-    discounted: pd.DataFrame  # a condemned account a row: voter, item, kind, chance, votes, and its place in `blocs`
+    discounted: pd.DataFrame  # a condemned account a row: voter, item, kind, chance, votes, and its bloc, from 1
     limited: pd.DataFrame  # an account whose say on an item is limited: voter, item, votes, counted_as
     notes: tuple[Note, ...]
 
@@ -41,8 +40,7 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
     if not data.has_accounts:
         return None
 
-    if NO_NAME in rows.voters:  # these are many people, and no account
-        trusted[list(rows.voters).index(NO_NAME)] = True
+    trusted[rows.require("voter")[rows.anonymous]] = True
     repeats, believed = Repeats.of(data), np.ones(len(trusted))
     log = Log(data, repeats, repeats.say(data, repeats.allowed(data, believed > 0)))
     blocs: list[Bloc] = []
@@ -53,7 +51,7 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
         if len(voter := found.records.voter):
             believed[voter], bloc = 0, found.named(log)
             each = zip(bloc.voters, found.chance, log.votes[voter], strict=True)
-            condemned += [(name, bloc.item, bloc.kind, chance, votes, len(blocs)) for name, chance, votes in each]
+            condemned += [(name, bloc.item, bloc.kind, chance, votes, len(blocs) + 1) for name, chance, votes in each]
             blocs.append(bloc)
     discounted = pd.DataFrame(condemned, columns=["voter", "item", "kind", "chance", "votes", "bloc"])
 
@@ -73,7 +71,7 @@ def weigh_voters(data: Comparisons, trust: Sequence[str] = ()) -> Weighing | Non
 
 
 def _notes(blocs: list[Bloc], limited: pd.DataFrame, trust: list[str]) -> Iterator[Note]:
-    for place, bloc in enumerate(blocs):
+    for place, bloc in enumerate(blocs, 1):
         yield Note(
             f"Discounted {counted(len(bloc.voters), 'account')} ({listed(bloc.voters)}) that voted {bloc.conduct} "
             f"more steadily than tastes explain, in {counted(bloc.votes, 'vote')}.",
