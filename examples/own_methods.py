@@ -1,6 +1,7 @@
-"""Two textbook robust fits and an attack, as plain functions. `--plugin` takes this file."""
+"""Two textbook robust fits and two attacks, as plain functions. `--plugin` takes this file."""
 
 import numpy as np
+import pandas as pd
 
 
 def _reweighted(data, trust, scores):
@@ -36,3 +37,12 @@ def upsets(honest, truth, gamma, rng):
         return pairs.assign(p=pairs.p.mask(chosen, share))
     wins = pairs.wins_a.mask(chosen, np.round(share * honest.count))
     return pairs.assign(wins_a=wins, wins_b=honest.count - wins)
+
+
+def fans(honest, truth, gamma, rng, target=None, loyalty=0.8, accounts=10):
+    """New accounts add γ votes for each in the log, all on one item, and most of them for it."""
+    log, target = honest.to_log(), target or truth.idxmin()
+    size = round(gamma * len(log))
+    won, voters = 1 * (rng.random(size) < loyalty), [f"fan {number % accounts}" for number in range(size)]
+    added = {"left": target, "right": rng.choice(truth.index.drop(target), size), "voter": voters}
+    return pd.concat([log, pd.DataFrame(added | {"left_wins": won, "right_wins": 1 - won, "ties": 0})])

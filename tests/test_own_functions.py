@@ -11,7 +11,7 @@ import pytest
 from dask.distributed import Client
 
 import robust_core as rc
-from examples.own_methods import truncated, upsets
+from examples.own_methods import fans, truncated, upsets
 from robust_core import views
 from robust_core.estimators import METHODS
 from robust_core.experiments.sweeps import Plan
@@ -166,3 +166,23 @@ def test_a_crash_in_a_built_in_method_is_no_mere_refusal():
 def test_an_attack_on_one_item_takes_its_name(attack):
     lies = rc.simulate(attack=attack, gamma=0.3, target="7").corrupted
     assert len(lies) and ((lies.item_a == "7") | (lies.item_b == "7")).all()
+
+
+@pytest.mark.parametrize("votes", [tasting(), tasting().assign(neutral=True)])
+def test_an_attack_that_adds_accounts_to_a_log_is_measured_by_its_target(votes):
+    setting = {"truth": rc.rank(votes), "attack": fans, "target": "Mint", "gamma": 0.05}
+    scenario = rc.simulate(**setting)
+    assert (scenario.is_false.sum(), len(scenario.false_accounts)) == (300, 10)
+    places = rc.sweep(**setting, methods=["hmm", "consensus"], trials=2).groupby("method").places.mean()
+    assert places["hmm"] >= 3 and places["consensus"] == 0
+
+
+@pytest.mark.parametrize("sided", [False, True])
+def test_a_log_is_read_back_as_it_was_cast(sided):
+    carried = {"voter": [0, 1, 0], "voters": ["x", "y"], "category": [0, 0, 1], "categories": ["c", "d"]}
+    carried |= {"time": np.array(["2020", "2021", "2022"], "datetime64[us]"), "columns": {"rest": [1, 2, 3]}}
+    data = rc.Comparisons.from_rows("ABC", [0, 2, 1], [1, 0, 0], [1, 0.5, 2], [0, 0.5, 1], sided=sided, **carried)
+    again = rc.load(data.to_log(), carry="rest").rows
+    for field in "pair", "wins_a", "wins_b", "ties", "side", "voter", "category", "time":
+        assert np.array_equal(getattr(again, field), getattr(data.rows, field))
+    assert list(again.columns["rest"]) == [1, -2, -3]

@@ -1,6 +1,8 @@
 """`robust-rank simulate` and `robust-rank sweep`."""
 
+import itertools
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,14 +48,17 @@ _setting = options.together(
 
 @click.command()
 @click.option("--truth", type=options.File(writable=True), help="Also write the true weights.")
+@click.option("--option", multiple=True, metavar="NAME=VALUE", help="An option of a plug-in's attack. Repeatable.")
 @_setting
-def simulate(truth: Path | None, **given: Any) -> None:
+def simulate(truth: Path | None, option: tuple[str, ...], **given: Any) -> None:
     """Print corrupted comparisons as CSV that `rank` reads: a pair a row, or a vote a row for a log of votes."""
     from robust_core import simulation
     from robust_core.views import exports
 
     files.protect([given["data"], *given["plugin"]], truth)
     settings = {name: _value(name, given[name]) for name in PARAMETERS if given[name] is not None}
+    if own := {name: [options.value_of(text)] for name, text in map(options.assignment, option)}:
+        (settings["attack"],) = _variants(settings.get("attack", SIMULATION["attack"]), own)
     with console.working():
         scenario = simulation.simulate(**settings, seed=given["seed"], truth=_real(given))
     if truth:
@@ -73,7 +78,9 @@ def simulate(truth: Path | None, **given: Any) -> None:
 @click.command()
 @click.option("--trials", default=50, show_default=True)
 @click.option("--methods", metavar="NAMES", help="Such as asr,lp,oracle.  [default: all but the oracle]")
-@click.option("--option", multiple=True, metavar="METHOD.NAME=VALUE", help="Such as lp.budget=0.3,0.5. Repeatable.")
+@click.option(
+    "--option", multiple=True, metavar="OWNER.NAME=VALUE", help="Of a method or an attack, as lp.budget=0.3,0.5."
+)
 @_setting
 def sweep(trials: int, methods: str | None, option: tuple[str, ...], **given: Any) -> None:
     """Run many draws on all cores, and print CSV. Any VALUE may be a list, such as --gamma 0.1,0.2."""
@@ -86,12 +93,14 @@ def sweep(trials: int, methods: str | None, option: tuple[str, ...], **given: An
     names = [name.strip() for name in methods.split(",")] if methods else None
     own: dict[str, dict[str, Any]] = {}
     for name, text in map(options.assignment, option):
-        method, dot, keyword = name.partition(".")
+        owner, dot, keyword = name.partition(".")
         if not dot:
             raise InputError(f"Say whose option {name!r} is, as in lp.budget=0.5.")
-        if names and method not in names:
-            raise InputError(f"{name} would change nothing, as {method!r} is not among --methods.")
-        own.setdefault(method, {})[keyword] = [*map(options.value_of, text.split(","))]
+        if names and owner not in (*names, *grid.get("attack", ())):
+            raise InputError(f"{name} would change nothing, as {owner!r} is not among --methods, nor an --attack.")
+        own.setdefault(owner, {})[keyword] = [*map(options.value_of, text.split(","))]
+    if "attack" in grid:
+        grid["attack"] = [each for name in grid["attack"] for each in _variants(name, own.pop(name, {}))]
     with warnings.catch_warnings(record=True) as failures:
         table = sweeps.sweep(
             trials=trials,
@@ -106,6 +115,17 @@ def sweep(trials: int, methods: str | None, option: tuple[str, ...], **given: An
         raise InputError(table.failure.iloc[0])
     console.emit(exports.to_csv(table))
     console.tell(*(str(failure.message) for failure in failures))
+
+
+def _variants(attack: str, own: dict[str, list[Any]]) -> list[Any]:
+    """A plug-in's attack, with each combination of these values for its options."""
+    from robust_core.simulation import as_attack
+
+    if not own:
+        return [attack]
+    if (function := as_attack(attack).function) is None:
+        raise InputError(f"The attack {attack!r} has no options. Only a plug-in's may have.")
+    return [partial(function, **dict(zip(own, values, strict=True))) for values in itertools.product(*own.values())]
 
 
 def _value(name: str, text: str) -> Any:

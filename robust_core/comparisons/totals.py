@@ -235,16 +235,14 @@ class Comparisons:
         """The rows as cast, with their sides, voters, times and categories, in a shape that `load` reads back."""
         if self.exact:
             return self.to_frame()
-        rows = self.rows if self.rows.side is None else self.rows.turned(self.rows.side < 0)
-        ends = np.array([self.a, self.b])[:, rows.pair]
-        header = "item_a", "item_b", "wins_a", "wins_b", "ties"
-        if self.rows.side is not None:
-            ends = np.where(self.rows.side < 0, ends[::-1], ends)
-            header = "left", "right", "left_wins", "right_wins", "ties"
+        turn = np.zeros(len(self.rows), bool) if self.rows.side is None else self.rows.side < 0
+        rows, ends = self.rows.turned(turn), np.array([self.a, self.b])[:, self.rows.pair]
+        ends, header = np.where(turn, ends[::-1], ends), ("left", "right", "left_wins", "right_wins", "ties")
         columns: dict[str, Any] = dict(zip(header, [*map(self.names.take, ends), *rows.outcomes], strict=True))
         for role, index, names in ("voter", rows.voter, rows.voters), ("category", rows.category, rows.categories):
             columns[role] = None if index is None else pd.Index(names)[index]
-        columns |= {"neutral": None if rows.side is None or rows.side.all() else rows.side == 0, "time": rows.time}
+        neutral = np.ones(len(rows), bool) if rows.side is None else rows.side == 0
+        columns |= {"neutral": neutral if neutral.any() else None, "time": rows.time}
         known = {name: values for name, values in columns.items() if values is not None}
         return pd.DataFrame(known | dict(rows.columns))
 

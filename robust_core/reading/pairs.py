@@ -89,6 +89,7 @@ def _read_rows(roles: Roles, request: Request) -> Comparisons:
     context = read_context(roles, rows, request.day_first)
     exported = all(role in roles and roles[role][0].name == role for role in _EXPORTED)
     exact = "p" in roles and "count" not in roles
+    sided &= not np.all(context.get("neutral", False))
     data = Comparisons.from_rows(
         items,
         first,

@@ -90,6 +90,7 @@ class Attack:
     keeps_budget: bool = False  # Equation 1: no item has more than γ of its pairs touched
     takes_target: bool = False
     on_votes: bool = False  # it adds accounts to a log of votes, where the others rewrite pairs
+    function: Callable[..., Any] | None = None  # a user's own
 
     def __str__(self) -> str:
         return self.name
@@ -99,8 +100,9 @@ def run_function(function: Callable[..., Any], name: str, world: World) -> Corru
     """A user's attack takes the honest data, the true weights, γ and a generator, and returns what `load` takes."""
     honest = world.honest
     truth = pd.Series(world.weights, honest.names, name="weight", copy=True)
+    aim = {} if world.target is None else {"target": honest.items[world.target]}
     with blaming("attack", name):
-        returned = function(honest.copy(), truth, world.gamma, world.rng)
+        returned = function(honest.copy(), truth, world.gamma, world.rng, **aim)
     try:
         data = load(returned)
     except InputError as refusal:
@@ -112,4 +114,23 @@ def run_function(function: Callable[..., Any], name: str, world: World) -> Corru
     if data.exact or not np.allclose(wins, [rows.total(cast, data.n_pairs) for cast in (rows.wins_a, rows.wins_b)]):
         # The attack wrote to the totals, and a recount of the rows would undo it.
         data = Comparisons.from_rows(data.items, data.a, data.b, *wins, exact=data.exact)
-    return Corrupted(data.with_items(honest.items))
+    data = data.with_items(honest.items)
+    side = None if world.target is None else np.arange(honest.n_items) == world.target
+    if accounts := _added_accounts(data, honest):
+        return Corrupted(data, side, data.rows.cast_by(accounts), accounts)
+    return Corrupted(data, side)
+
+
+def _added_accounts(data: Comparisons, honest: Comparisons) -> tuple[str, ...]:
+    """The new voters, if their votes are all that was changed."""
+    new = tuple(pd.Index(data.rows.voters).difference(pd.Index(honest.rows.voters)))
+    if not (honest.has_accounts and 0 < len(new) < len(data.rows.voters)):
+        return ()
+    rest = data.without_voters(new)
+    return new if rest.n_pairs == honest.n_pairs and not differing_pairs(rest, honest).any() else ()
+
+
+def differing_pairs(data: Comparisons, honest: Comparisons) -> Mask:
+    before = honest.places(data.a, data.b)
+    same = np.isclose([data.wins_a, data.wins_b], [honest.wins_a[before], honest.wins_b[before]], 1e-12, 1e-12)
+    return (before < 0) | ~same.all(axis=0)

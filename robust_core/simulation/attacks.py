@@ -4,6 +4,7 @@ An attack drafts its lies without looking at γ, and γ only decides how many ar
 to the corrupted set and leaves the earlier lies as they were.
 """
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -234,4 +235,5 @@ def as_attack(given: AttackLike) -> Attack:
     if not callable(given):
         return choose("attack", given, ATTACKS)
     name, summary = describe(given)
-    return Attack(name, name, summary, partial(run_function, given, name))
+    aimed = "target" in inspect.signature(given).parameters
+    return Attack(name, name, summary, partial(run_function, given, name), takes_target=aimed, function=given)

@@ -12,6 +12,7 @@ from scipy.special import softmax
 from robust_core._common.display import notebook_html
 from robust_core._common.wording import counted
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, win_chances
+from robust_core.simulation.nature import Fitted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,25 +66,26 @@ class Scenario:
         """The realised corruption rate over all pairs."""
         return sum(map(len, self._touched.values())) / self.honest.n_pairs
 
-    def error(self, scores: Floats | pd.Series) -> float:
+    def error(self, scores: Floats | pd.Series | Fitted) -> float:
         """The L1 distance from the true weights to those of these scores, both summing to 1.
 
-        A Series goes by its labels, and an array by the order of the items. One named `weight` holds weights.
+        Give a ranking, an array in the order of the items, or a Series by name. One named `weight` holds weights.
         """
+        scores = getattr(scores, "scores", scores)
         if isinstance(scores, pd.Series) and scores.name == "weight":
             return float(np.abs(self.data.per_item(scores / scores.sum(), "The weights") - self.weights).sum())
         return float(np.abs(softmax(self.data.per_item(scores, "The scores")) - self.weights).sum())
 
     def __repr__(self) -> str:
         if self.is_false is None:
-            did = f"touched {self.rate:.1%}, and {self.item_rates.max():.0%} of one item's"
+            did = f"touched {self.rate:.1%} of all pairs, and {self.item_rates.max():.0%} of one item's pairs"
         else:
-            did = (
-                f"cast {counted(self.is_false.sum(), 'false vote')} from {counted(len(self.false_accounts), 'account')}"
-            )
+            votes = self.data.rows.count[self.is_false].sum()
+            did = f"cast {counted(votes, 'false vote')} from {counted(len(self.false_accounts), 'account')}"
         size = f"{self.data.n_items:,} items, {self.data.n_pairs:,} pairs"
         return f"<Scenario: {size}; attack {self.settings['attack']!r} {did}>"
 
     def _repr_html_(self) -> str:
         settings = (f"{name} = {f'{v:.4g}' if isinstance(v, float) else v}" for name, v in self.settings.items())
-        return notebook_html(self.corrupted, [repr(self)[1:-1], ", ".join(settings), *self.notes])
+        best = self.truth.nlargest(5).to_frame("true weight")
+        return notebook_html(best, [repr(self)[1:-1], ", ".join(settings), *self.notes])

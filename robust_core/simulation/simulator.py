@@ -9,13 +9,13 @@ import numpy as np
 from robust_core._common.defaults import SIMULATION
 from robust_core._common.errors import InputError, require_number
 from robust_core.comparisons import win_chances
-from robust_core.simulation.adversary import Attack, Corrupted, Lies, World
+from robust_core.simulation.adversary import Attack, Corrupted, Lies, World, differing_pairs
 from robust_core.simulation.attacks import ATTACKS, AttackLike, as_attack
 from robust_core.simulation.crowd import MAX_VOTES, deal, poll
 from robust_core.simulation.graphs import Edges
 from robust_core.simulation.nature import Fitted, Nature, Streams, borrow, invent
 from robust_core.simulation.scenario import Scenario
-from robust_core.simulation.telling import differing_pairs, tell
+from robust_core.simulation.telling import tell
 
 MAX_COVER = 50
 
@@ -100,6 +100,7 @@ def _check_aim(attack: Attack, aim: dict[str, Any]) -> None:
         takes = attrgetter("takes_target" if name == "target" else "on_votes")
         if not takes(attack):
             takers = ", ".join(key for key, each in ATTACKS.items() if takes(each))
+            takers += ", and a function with a keyword `target`" * (name == "target")
             raise InputError(f"The attack {attack.name!r} takes no {name}. These do: {takers}.", "parameter", name=name)
         if name == "cover":
             require_number(name, value, 0, MAX_COVER)

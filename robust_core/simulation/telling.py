@@ -6,16 +6,10 @@ import numpy as np
 import pandas as pd
 
 from robust_core.comparisons import Comparisons, Floats, Ints, Mask, pair_keys, win_chances
-from robust_core.simulation.adversary import Lies
+from robust_core.simulation.adversary import Lies, differing_pairs
 from robust_core.simulation.nature import Nature, sample_wins
 
 ADVERSARY = "(adversary)"  # the voter who casts the votes that an attack on pairs adds
-
-
-def differing_pairs(data: Comparisons, honest: Comparisons) -> Mask:
-    before = honest.places(data.a, data.b)
-    same = np.isclose([data.wins_a, data.wins_b], [honest.wins_a[before], honest.wins_b[before]], 1e-12, 1e-12)
-    return (before < 0) | ~same.all(axis=0)
 
 
 def tell(nature: Nature, lies: Lies, rng: np.random.Generator) -> tuple[Comparisons, Mask]:

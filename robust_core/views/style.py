@@ -48,10 +48,10 @@ _MARKS = {
 
 
 _SPARE_MARKS = [
-    Mark("#999933", "hexagon", "solid"),
-    Mark("#d9730d", "pentagon", "dash"),
-    Mark("#aa4499", "triangle-down", "dashdot"),
-    Mark("#4477cc", "cross", "longdash"),
+    Mark("#d9730d", "triangle-down", "dashdot"),
+    Mark("#4477cc", "cross", "dash"),
+    Mark("#aa4499", "hourglass", "solid"),
+    Mark("#999933", "bowtie", "longdash"),
 ]
 
 
@@ -71,7 +71,10 @@ def literal(text: str) -> str:
 
 
 _AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True, "minorloglabels": "complete"}
-_TEMPLATE = go.layout.Template(layout={"font": {"color": "#757a87", "size": 13}, "xaxis": _AXIS, "yaxis": _AXIS})
+_CLEAR = dict.fromkeys(["paper_bgcolor", "plot_bgcolor"], "rgba(0,0,0,0)")
+_TEMPLATE = go.layout.Template(
+    layout={"font": {"color": "#757a87", "size": 13}, "xaxis": _AXIS, "yaxis": _AXIS} | _CLEAR
+)
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
@@ -79,8 +82,6 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
         "template": _TEMPLATE,
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "hovermode": "closest",
     }

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from robust_core._common.errors import choose
+from robust_core._common.errors import InputError, choose
 from robust_core._common.wording import number
 from robust_core.diagnostics.cuts.verification import THRESHOLD
 from robust_core.estimators import MethodLike
 from robust_core.experiments.evaluation import METRICS, label_of, name_of
 from robust_core.experiments.sweeps import COLUMNS
 from robust_core.simulation import ATTACKS, GRAPHS, WEIGHTS
-from robust_core.views.style import GREY, VERMILION, axis, faded, figure, literal, mark, upright
+from robust_core.views.style import GREY, VERMILION, Mark, axis, faded, figure, literal, mark, upright
 
 PARAMETER_LABELS = {
     "gamma": "Corruption rate γ",
@@ -37,7 +37,8 @@ PARAMETER_LABELS = {
     "cover": "Ordinary votes for each false one",
 }
 MAX_DOTS = 2000
-DOT_SYMBOLS = "circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross"
+DASHES = "solid", "dash", "dot", "longdash", "dashdot"
+SYMBOLS = "circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross"
 
 
 def _title(column: str) -> str:
@@ -70,6 +71,26 @@ def _along(table: pd.DataFrame, column: str, *, evenly: bool = False) -> tuple[p
     return values, axis(title, type="log", dtick=1) if wide else axis(title)
 
 
+def _swept(rows: pd.DataFrame, *drawn: str | None) -> list[str]:
+    """The other parameters that vary among one method's rows. Another method's option leaves its results alone."""
+    parameters = [*itertools.takewhile(lambda name: name not in COLUMNS, map(str, rows))]
+    varied = [name for name in parameters if rows[name].nunique(dropna=False) > 1]
+
+    def matters(name: str) -> bool:
+        rest = [_named(rows, other) for other in (*varied, "seed") if other != name]
+        return bool(rows.groupby(rest, observed=True).error.nunique().max() > 1)
+
+    return [name for name in varied if name not in drawn and matters(name)]
+
+
+def _parts(rows: pd.DataFrame, swept: list[str]) -> list[tuple[list[str], pd.DataFrame]]:
+    """The rows for each combination of these parameters, and its words."""
+    groups = rows.groupby([_named(rows, name) for name in swept], observed=True) if swept else [((), rows)]
+    return [
+        ([f"{_title(n)}: {value}" for n, value in zip(swept, values, strict=True)], part) for values, part in groups
+    ]
+
+
 def curves(
     table: pd.DataFrame,
     x: str,
@@ -81,36 +102,33 @@ def curves(
 ) -> go.Figure:
     """Each method's mean or median against `x`, over a band that holds the middle half of the trials.
 
-    `panel` names a second parameter, whose values are drawn side by side.
+    `panel` names a second parameter, whose values are drawn side by side. Any others give each method more lines.
     """
     coordinates, x_axis = _along(table, x)
     table = table.assign(at=coordinates).sort_values("at", kind="stable")
-    panels = list(table.groupby(_named(table, panel), observed=True)) if panel else [(None, table)]
+    panels = _parts(table, [panel] if panel else [])
     log_log = x == "L" and metric == "error" and x_axis.get("type") == "log"
+    swept = {method: _swept(rows, x, panel) for method, rows in table.groupby("method", sort=False)}
     traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {
-        "yaxis": axis(_title(metric), **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})
-    }
-    for index, (value, part) in enumerate(panels):
+    key = {"type": "rect", "xref": "paper", "yref": "paper", "x0": 0, "x1": 0, "y0": 0, "y1": 0, "line_width": 0}
+    key |= {"fillcolor": faded(GREY, 0.25), "showlegend": True, "name": "Middle half of trials"}
+    y_title = f"{_title(metric)}, {literal(average)}"
+    layout: dict[str, Any] = {"shapes": [key], "annotations": []}
+    layout["yaxis"] = axis(y_title, **{"type": "log", "dtick": 1} if log_log else {"rangemode": "tozero"})
+    for index, (words, part) in enumerate(panels):
         suffix, width = str(index + 1) if index else "", 1 / len(panels)
-        title = f"{_title(x)},<br>at {literal(panel)} = {value}" if panel else _title(x)
-        layout[f"xaxis{suffix}"] = x_axis | axis(
-            title, domain=[index * width, (index + 1) * width - 0.03 * bool(panel)]
-        )
+        domain = [index * width, (index + 1) * width - 0.03 * bool(panel)]
+        layout[f"xaxis{suffix}"] = x_axis | {"domain": domain}
+        corner = {"xref": "paper", "yref": "paper", "x": domain[0], "y": 1, "xanchor": "left", "showarrow": False}
+        layout["annotations"] += [corner | {"text": f"<b>{text}</b>"} for text in words]
         for method, rows in part.groupby("method", sort=False):
-            cells, look = rows.groupby("at", observed=True)[metric], mark(str(method))
-            middle, low, high = cells.agg(average), cells.quantile(0.25), cells.quantile(0.75)
-            shared = {"xaxis": f"x{suffix}", "legendgroup": method}
-            band = {"fill": "toself", "fillcolor": faded(look.colour, 0.13), "mode": "none", "hoverinfo": "skip"}
-            outline = pd.concat([low, high[::-1]]).dropna()
-            traces.append(shared | band | {"x": outline.index, "y": outline, "showlegend": False})
-            line = {
-                "mode": "lines+markers",
-                "line": {"color": look.colour, "dash": look.dash, "width": 2},
-                "marker": {"symbol": look.symbol, "size": 8},
-            }
-            name = literal(label_of(str(method)))
-            traces.append(shared | line | {"x": middle.index, "y": middle, "name": name, "showlegend": not index})
+            for variant, (setting, trials) in enumerate(_parts(rows, swept[method])):
+                name, look = "; ".join([literal(label_of(str(method))), *setting]), mark(str(method))
+                if setting:
+                    look = look._replace(symbol=SYMBOLS[variant % len(SYMBOLS)], dash=DASHES[variant % len(DASHES)])
+                band, line = _curve(trials.groupby("at", observed=True)[metric], average, look)
+                shared = {"xaxis": f"x{suffix}", "legendgroup": name}
+                traces += [shared | band, shared | line | {"name": name, "showlegend": not index}]
         if log_log:
             ends = np.array([part.L.min(), part.L.max()])
             lowest = part[ends[1] == part.L].groupby("method").error.median().min()
@@ -119,8 +137,18 @@ def curves(
                 guide | {"xaxis": f"x{suffix}", "mode": "lines", "name": "Slope of 1/√L", "showlegend": not index}
             )
     if x == "gamma" and table.gamma.min() < THRESHOLD < table.gamma.max():
-        layout["shapes"] = [_threshold_line(THRESHOLD)]
+        layout["shapes"].append(_threshold_line(THRESHOLD))
     return figure(traces, height, showlegend=True, **layout)
+
+
+def _curve(cells: Any, average: str, look: Mark) -> tuple[dict[str, Any], dict[str, Any]]:
+    middle, outline = cells.agg(average), pd.concat([cells.quantile(0.25), cells.quantile(0.75)[::-1]]).dropna()
+    band = {"fill": "toself", "fillcolor": faded(look.colour, 0.13), "mode": "none", "hoverinfo": "skip"}
+    line = {"line": {"color": look.colour, "dash": look.dash, "width": 2}, "marker": {"symbol": look.symbol, "size": 8}}
+    return (
+        band | {"x": outline.index, "y": outline, "showlegend": False},
+        line | {"x": middle.index, "y": middle, "mode": "lines+markers"},
+    )
 
 
 def _threshold_line(x: float) -> dict[str, Any]:
@@ -140,6 +168,8 @@ def phase_diagram(
 ) -> go.Figure:
     """One method's mean or median over two parameters. With γ across, Theorem 2's threshold is drawn."""
     rows = table[table.method == name_of(method)]
+    for name in _swept(rows, x, y):
+        raise InputError(f"The table also sweeps {name}. Choose the rows that have one value of it.", "parameter")
     cells = rows.groupby([_named(rows, y), _named(rows, x)], observed=False)[metric].agg(average).unstack()
     heat = {
         "type": "heatmap",
@@ -166,14 +196,11 @@ def phase_diagram(
 def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: MethodLike) -> go.Figure:
     """A dot for each of one method's trials, shaped by whatever else was swept. Its custom data is its row."""
     rows = table[table.method == name_of(method)].head(MAX_DOTS)
-    swept = [name for name in rows if name not in (x, *COLUMNS) and table[name].nunique(dropna=False) > 1]
-    settings = {str(name): _named(rows, str(name)) for name in swept}
+    settings = _swept(rows, x)
     coordinates, x_axis = _along(rows, x, evenly=bool(settings))  # room to stand side by side
     place = _title(x) + ": " + _named(rows, x).astype(str)
-    groups = rows.groupby([*settings.values()], observed=True) if settings else [((), rows)]
     traces = []
-    for (values, part), symbol in zip(groups, itertools.cycle(DOT_SYMBOLS)):
-        setting = [f"{_title(name)}: {value}" for name, value in zip(settings, values, strict=True)]
+    for (setting, part), symbol in zip(_parts(rows, settings), itertools.cycle(SYMBOLS)):
         traces.append(
             {
                 "x": coordinates[part.index].tolist(),

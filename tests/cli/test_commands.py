@@ -221,8 +221,8 @@ def _net(data):
 def backwards(data, strength=1):
     return -strength * np.sign(_net(data))
 
-def mirror(honest, truth, gamma, rng):
-    return honest.to_frame().rename(columns={"wins_a": "wins_b", "wins_b": "wins_a"})
+def mirror(honest, truth, gamma, rng, times=1):
+    return honest.to_frame().assign(wins_a=times * honest.wins_b, wins_b=times * honest.wins_a)
 """
 
 
@@ -242,6 +242,14 @@ def test_a_plugins_method_ranks(run, plugin):
 def test_a_plugins_attack_simulates(run, plugin):
     honest = frame(run("simulate", "--n", 8, "--gamma", 0))
     assert list(frame(run("simulate", "--n", 8, "--attack", "mirror", *plugin)).wins_a) == list(honest.wins_b)
+
+
+def test_a_plugins_attack_takes_its_options(run, plugin):
+    flags = "--n", 8, "--L", 10, "--attack", "mirror"
+    assert {*frame(run("simulate", *flags, "--option", "times=3", *plugin)).eval("wins_a + wins_b")} == {30}
+    table = frame(run("sweep", *flags, "--trials", 1, "--methods", "hmm", "--option", "mirror.times=2,3"))
+    assert list(table.attack) == ["mirror(times=2)", "mirror(times=3)"]
+    assert "has no options" in run("simulate", "--option", "times=3")[2]
 
 
 def test_a_plugin_and_its_options_are_swept_in_the_workers(run, plugin):

@@ -7,6 +7,7 @@ from scipy.special import betaln, expit
 from scipy.stats import betabinom
 
 import robust_core as rc
+from examples.own_methods import fans
 from robust_core.estimators.voters import weigh_voters
 from robust_core.estimators.voters.counts import Counts
 from robust_core.estimators.voters.say import MOST_SAY
@@ -257,3 +258,11 @@ def test_blocs_for_and_against_one_item_are_both_found():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_flood_of_five_false_votes_for_each_honest_one_is_undone(seed):
     assert shift_left(rc.simulate(attack="puppets", graph="complete", false_votes=2000, seed=seed)) < 0.05
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_puppets_that_vote_against_their_item_now_and_then_are_undone(seed):
+    target = rc.simulate(**ARENA, seed=seed).truth.idxmin()
+    scenario = rc.simulate(**ARENA, attack=fans, target=target, gamma=0.03, seed=seed)
+    assert {*rc.rank(scenario.data).discounted.voter} == {*scenario.false_accounts}
+    assert shift_left(scenario) < 0.1

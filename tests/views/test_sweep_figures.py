@@ -33,9 +33,9 @@ def table_over(values):
 )
 def test_any_swept_values_and_any_method_name_are_drawn_as_text(values, texts):
     table, places = table_over(values), range(len(values))
-    line = views.curves(table, "option").data[1]
+    line = views.curves(table[table.gamma == 0.1], "option").data[1]
     assert (line.name, list(line.x)) == (ESCAPED, texts)
-    assert list(line.y) == pytest.approx([place + 0.2 for place in places])
+    assert list(line.y) == pytest.approx([place + 0.1 for place in places])
     assert len(views.curves(table, "gamma", panel="option").data) == 2 * len(values)
 
     heat = views.phase_diagram(table, "gamma", "option", method=NAME)
@@ -56,3 +56,11 @@ def test_a_method_that_always_failed_leaves_its_figures_empty():
     table = table_over([1, 2]).assign(error=math.nan)
     assert pd.isna(views.phase_diagram(table, "gamma", "option", method=NAME).data[0].z).all()
     assert pd.isna(views.curves(table, "gamma").data[1].y).all()
+
+
+def test_other_swept_settings_are_never_averaged_together():
+    table = pd.concat([table_over([1, 2]), table_over([1, 2]).assign(method="hmm", error=0.5)], ignore_index=True)
+    lines = {line.name: list(line.y) for line in views.curves(table, "gamma").data[1::2]}
+    assert lines == {f"{ESCAPED}; option: 1": [0.1, 0.3], f"{ESCAPED}; option: 2": [1.1, 1.3], "HMM": [0.5, 0.5]}
+    with pytest.raises(rc.InputError, match="also sweeps gamma"):
+        views.phase_diagram(table, "option", "seed", method=NAME)
