@@ -117,11 +117,7 @@ metric = study.metric if address["metric"] == USUAL else address["metric"]
 def show_trials(table: pd.DataFrame) -> None:
     settings = [name for name in [*PARAMETERS, "seed"] if name in table]
     opens = setting.FIELDS.keys() >= set(settings)
-    st.caption(
-        "Shaded bands hold the middle half of the trials. " * (not study.heat)
-        + "Below is each trial of the method to look into."
-        + " Click one to open that very draw in the Playground." * opens
-    )
+    st.caption("Each trial of the method to look into." + " Click one to open that draw in the Playground." * opens)
     figure = views.trial_dots(table, study.x, metric, method=method)
     if not opens:
         chart(figure, "trials")

@@ -79,13 +79,15 @@ def show_pairs(audit: Audit, address: Address, changes: Changes) -> None:
         if found.facts:
             st.text(found.facts)
         show_cycles(found.cycles, found.label, address)
+        if result.fit.effects or (result.fit.weighing and result.fit.weighing.weights.min() < 1):
+            st.caption("Cycles go by the votes as they count, after discounts and effects. The map has them as cast.")
         if len(items) == 2:
             _overrule(audit, items, changes)
     with left:
         small = data.n_items <= MAX_ITEMS
         places = remember("audit places", data, lambda: positions(result.sample.graph)) if small else None
         show_graph(views.graph(result, places=places, **found.lit.drawing()), look_at)
-    st.caption("Each row's share of wins over each column, less what the ranking expects. Suspect and top items.")
+    st.caption("Each row's share of wins over each column, less what the ranking expects.")
     chart(views.heat_map(result), "heat_map")
 
 
@@ -129,7 +131,7 @@ def show_voters(audit: Audit, address: Address, changes: Changes) -> None:
                 else (audit.robust, "With them")
             )
             without = remember("without", (audit, voter), lambda: result.refit(audit.data.without_voters([voter])))
-            chart(finding_figures.moves(without, result, ("Without them", label), [table.most_moved[voter]]), "without")
+            chart(finding_figures.moves(result, without, (label, "Without them"), [table.most_moved[voter]]), "without")
     with right:
         chart(views.voter_figure(voters), "voters")
     show_table(tables.voter_table(table.head(MAX_VOTER_ROWS)))

@@ -31,6 +31,11 @@ def require_number(
     raise InputError(f"{name} must be {kind} {span}, not {value!r}.", "parameter", name=name, value=value)
 
 
+def require_type(value: object, kind: type, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"This takes {wanted}, not the type {type(value).__name__}.", "parameter")
+
+
 def choose(name: str, value: object, choices: Mapping[str, T]) -> T:
     """Look `value` up in a registry, or refuse it and list the choices."""
     if not isinstance(value, str) or value not in choices:

@@ -47,9 +47,11 @@ def rank(file: str, method: str, scale: str, form: str, report: Path | None, in_
         table, notes = result.table_on(scale).reset_index(), result.notes
         if report or in_full or form == "json":
             from robust_core.diagnostics import Audit
+            from robust_core.diagnostics.findings import with_level
 
             audit = Audit(result)
-            notes = notes + audit.findings
+            notes = [note for note in notes if getattr(note, "kind", "") != "discounted"]  # a finding says it
+            notes += map(with_level, audit.findings)
         if report:
             from robust_core.views import report as render
 

@@ -161,12 +161,16 @@ class Rows:
 def _among(index: Ints, names: Sequence[str], wanted: Sequence[str], role: str) -> Mask:
     places = pd.Index(names).get_indexer(pd.Index(wanted))
     if (places < 0).any():
-        name = wanted[int(places.argmin())]
-        nearest = sorted(
-            names[:MOST_SEARCHED], key=lambda other: -SequenceMatcher(None, name.lower(), other.lower()).ratio()
-        )
-        raise InputError(f"There is no {role} named {name!r}. The nearest: {listed(nearest[:3])}.", role, name=name)
+        raise unknown_name(role, wanted[int(places.argmin())], names)
     return np.isin(index, places)
+
+
+def unknown_name(role: str, name: str, names: Sequence[str]) -> InputError:
+    def likeness(other: str) -> float:
+        return SequenceMatcher(None, name[:100].lower(), other[:100].lower()).ratio()
+
+    nearest = sorted(names[:MOST_SEARCHED], key=likeness, reverse=True)[:3]
+    return InputError(f"There is no {role} named {name!r}. The nearest: {listed(nearest)}.", role, name=name)
 
 
 def _period(moment: object) -> pd.Period:

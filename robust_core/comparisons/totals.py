@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from robust_core._common.errors import InputError, one_or_many
 from robust_core._common.wording import Note, counted, listed
 from robust_core.comparisons.arrays import Floats, Ints, Mask, number_distinct, pair_keys, sum_by
-from robust_core.comparisons.rows import Rows
+from robust_core.comparisons.rows import Rows, unknown_name
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -134,7 +134,7 @@ class Comparisons:
 
     def find_item(self, name: object) -> int:
         if str(name) not in self.names:
-            raise InputError(f"There is no item named {str(name)!r}.", "item", name=str(name))
+            raise unknown_name("item", str(name), self.items)
         return self.items.index(str(name))
 
     def per_item(self, values: Any, what: str) -> Floats:

@@ -15,7 +15,7 @@ from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons
 from robust_core.diagnostics.cuts.minimum_cut import WeakestCut, weakest_cut
 from robust_core.diagnostics.detection_limits import Detectability, detectability
-from robust_core.diagnostics.findings import findings
+from robust_core.diagnostics.findings import findings, with_level
 from robust_core.diagnostics.fragility_search import Fragility, fragility
 from robust_core.diagnostics.moves import reasons
 from robust_core.diagnostics.next_comparisons import suggestions
@@ -190,10 +190,10 @@ class Audit:
         )
 
     def __repr__(self) -> str:
-        return "\n".join([self.leaderboard.drop(columns="why").to_string(max_rows=20), *self.findings])
+        return "\n".join([self.leaderboard.drop(columns="why").to_string(max_rows=20), *map(with_level, self.findings)])
 
     def _repr_html_(self) -> str:
-        return notebook_html(self.leaderboard.drop(columns="why"), self.findings)
+        return notebook_html(self.leaderboard.drop(columns="why"), map(with_level, self.findings))
 
 
 def _fields(part: Any, *but: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from robust_core._common.wording import counted
 from robust_core.comparisons import Floats, Mask
 from robust_core.diagnostics.cuts.verification import alarm_level
 from robust_core.estimators.algebra.graph import Graph
-from robust_core.estimators.consensus.accounts import misfit_freedom
+from robust_core.estimators.consensus.explanations import misfit_freedom
 from robust_core.estimators.sample import Sample
 from robust_core.estimators.screening.misfit import forecast
 from robust_core.estimators.screening.pruning import SEARCH_CAP

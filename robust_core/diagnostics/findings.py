@@ -10,6 +10,7 @@ from robust_core._common.wording import Note, counted, listed
 from robust_core.diagnostics.detection_limits import LARGE_MISFIT
 from robust_core.diagnostics.leaders import first_place, main_group
 from robust_core.diagnostics.moves import favoured_first, shifts
+from robust_core.diagnostics.next_comparisons import TOP
 from robust_core.diagnostics.patterns.categories import disagreement
 from robust_core.estimators.voters import Bloc
 
@@ -25,6 +26,11 @@ BY_HAND = "without_voters", "without_period", "trusted"  # kinds of note on what
 def _finding(kind: str, level: str, title: str, text: str, **facts: Any) -> Note:
     text = re.sub(r"(?<!\.)\.\.(?= |$)", ".", text)  # after a name that ends in a full stop
     return Note(text, kind, level=level, title=title, **facts)
+
+
+def with_level(finding: Note) -> str:
+    """For plain text, which has no badges."""
+    return finding if finding.facts["level"] == NOTE else f"{finding.facts['level'].title()}: {finding}"
 
 
 def findings(audit: "Audit") -> list[Note]:
@@ -127,9 +133,8 @@ def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
     ours, plain = first_place(robust), first_place(audit.plain, main_group(robust))
     if np.array_equal(ours, plain):
         return
-    text = (
-        f"A plain fit puts {listed(list(names[plain]))} first; {robust.method} puts {listed(list(names[ours]))} first."
-    )
+    theirs, own = (listed(list(names[leaders])) for leaders in (plain, ours))
+    text = f"A plain fit puts {theirs} first; {robust.method.label} puts {own} first."
     disputed = list(names[ours ^ plain])
     dominant = audit.voters.dominant.to_numpy().tolist() if audit.voters else []
     if large := [
@@ -185,7 +190,7 @@ def _limits(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
         )
     if audit.data.rows.ballot is None and len(pairs := audit.suggestions):
         names = [f"{a} with {b}" for a, b in zip(pairs.item_a, pairs.item_b, strict=True)]
-        text = f"To settle the doubtful places at the top, compare {'; then '.join(names[:4])}."
+        text = f"To settle the order of the top {min(TOP, audit.data.n_items)}, compare {'; then '.join(names[:4])}."
         yield _finding("suggestions", NOTE, "What to compare next", text)
     if not any(sign.kind == "misfit" for sign in signs):
         yield _finding("detectability", NOTE, "What a lie on one pair could hide", audit.detectability.summary)

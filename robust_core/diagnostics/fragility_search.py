@@ -95,8 +95,9 @@ def fragility(result: Ranking, *, max_refits: int = 12) -> Fragility:
     share = best.size / float(units.available.sum())
     lost = data.to_frame().assign(wins_a=best.taken @ units.wins_a, wins_b=best.taken @ units.wins_b)
     outcome = f"puts {new_leaders[0]} first" if len(new_leaders) == 1 else f"ties {listed(new_leaders)} for first"
+    noun = "result" if units.name == "vote" and data.rows.voter is None else units.name  # it may be a match
     summary = (
-        f"{leaders[0]} is first, but removing {counted(best.size, units.name)} of "
+        f"{leaders[0]} is first, but removing {counted(best.size, noun)} of "
         f"{units.available.sum():,.0f} ({100 * share:.2g}%) {outcome}."
     )
     if (best.refit.status[leading] == "unbounded").any():

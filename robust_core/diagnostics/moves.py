@@ -22,10 +22,12 @@ def reasons(robust: Ranking, plain: Ranking) -> pd.Series:
     general = "The two methods weigh the same results differently."
     if robust.pruned.any() or (weighing and weighing.blocs):
         general = "Other items' results were set aside or given less say."
-    drawn = robust.fit.prior is not None and (robust.status != "ok") & (shift * plain.scores < 0)
+    drawn = robust.fit.prior is not None and np.isin(robust.status, ["thin", "unbounded"])
     causes = {
         "Its score barely changed; its neighbours' did.": np.abs(shift) < UNMOVED,
-        "Its results are few or one-sided, so it is drawn towards the middle.": np.broadcast_to(drawn, shift.shape),
+        "Its results are few or one-sided, so the prior has a large say in its place.": np.broadcast_to(
+            drawn, shift.shape
+        ),
     }
     found = dict(zip(data.items, np.select([*causes.values()], [*causes], general).tolist(), strict=True))
 

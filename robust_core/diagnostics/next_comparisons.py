@@ -11,12 +11,13 @@ from robust_core.diagnostics.patterns.exposure import times_met
 from robust_core.estimators.algebra.likelihood import win_variance
 from robust_core.ranking import Ranking
 
+TOP = 10
 SETTLED = 0.025  # an order that is less likely than this to be wrong
 RECENT = 0.9  # an item that is met after this share of the log is still in play
 RETIRED = 1e-3  # the chance below which an item's absence from the end of the log is no accident
 
 
-def suggestions(result: Ranking, *, top: int = 10, most: int = 5) -> pd.DataFrame:
+def suggestions(result: Ranking, *, top: int = TOP, most: int = 5) -> pd.DataFrame:
     """Pairs to compare next, the most useful first: item_a, item_b, and `doubt`, the chance that b is the better.
 
     A vote is worth the variance that it takes from all the gaps at the top, each weighed by how open its sign is.

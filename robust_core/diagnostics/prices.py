@@ -28,7 +28,7 @@ class Price:
     summary: str
     votes: float  # false wins that buy it one place or, if it leads, the fewest that buy a near rival the lead
     unseen: float  # false votes on it that would pass every test; infinite if any number would
-    best: int  # its honest place, if that many of its losses are false
+    best: int  # its place, if that many of its losses are false
     worst: int  # the same for its wins
     places: pd.DataFrame  # place, holder, and votes: the false wins that lead from there to here, or from here to there
 
@@ -49,7 +49,7 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
     buyers, holder = ([own], others[place - 2]) if place > 1 else (others[:NEAREST].tolist(), own)
     bid, buyer = min((_false_votes(result, each, scores[[holder]] - scores[each])[0, 0], each) for each in buyers)
     votes = max(float(np.ceil(bid)), 1)
-    summary = (
+    summary = f"{name} leads unless about {cost[0]:,.0f} of its wins are false. " * (place == 1) + (
         f"About {counted(votes, 'false win')} for {data.items[buyer]}, spread over its usual opponents, would take "
         f"{'first place' if place <= 2 else f'place {result.ranks[holder]:,}'} from {data.items[holder]}. "
     )
@@ -57,15 +57,15 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
     rest = -np.sort(-met[(met > 0) & (np.arange(data.n_items) != own)])
     unseen = float(np.ceil(most_unseen(rest[standing_apart(rest) :]) - min(np.median(rest), met[own])))
     if data.rows.ballot is not None or unseen >= met[own]:
-        summary += f"In this data any number of such votes would pass unseen, so only its source can vouch for {name}."
+        summary += f"Here any number could pass unseen if well disguised, so only the source can vouch for {name}."
         return Price(name, place, summary, votes, np.inf, 1, len(others) + 1, places)
     rise = REACH[-_false_votes(result, own, REACH)[1] <= unseen].max(initial=0)
     fall = REACH[-_false_votes(result, own, -REACH)[0] <= unseen].max(initial=0)
     best, worst = map(int, place_at(result, own, scores[own] + np.array([rise, -fall])))
-    summary += f"About {counted(unseen, 'such vote')} on one item would pass unseen, " + (
-        f"too few to have moved {name}."
+    summary += f"About {unseen:,.0f} on one item would pass unseen if well disguised" + (
+        f", too few to have moved {name}."
         if best == worst
-        else f"so the honest place of {name} could be anywhere from {best:,} to {worst:,}."
+        else f"; by those alone, {name} could belong anywhere from place {best:,} to {worst:,}."
     )
     return Price(name, place, summary, votes, unseen, best, worst, places)
 

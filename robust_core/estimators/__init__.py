@@ -20,7 +20,7 @@ METHODS = {
         Method(
             "consensus",
             "Consensus",
-            "The scores and the lies together, averaged over the likely accounts.",
+            "The scores and the lies together, averaged over the likely explanations.",
             averaging.consensus,
         ),
     )

@@ -10,9 +10,12 @@ import numpy as np
 
 from robust_core._common.errors import InputError
 from robust_core._common.functions import blaming
+from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Mask
 from robust_core.estimators.fit import Fit
 from robust_core.estimators.sample import Sample
+
+LIKE_WEIGHTS = "The method's scores sum to 1, as weights do, but are taken as log scores. Return weights' logarithms."
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Method:
             known = [parameter.name for parameter in parameters]
             for option in options.keys() - known:
                 message = f"Method {self.name!r} has no option {option!r}. It has: {', '.join(known) or 'none'}."
+                message += " To choose rows, rank load(...).select(...)." * (option in ("since", "until", "category"))
                 raise InputError(message, "parameter", name=option)
 
     def fit(self, data: Comparisons, options: Mapping[str, Any]) -> Fit:
@@ -57,7 +61,10 @@ class Method:
             raise InputError(f"The method {self.name!r} pruned every pair. True marks a pruned pair.", "function")
         sample, again = Sample.of(data), partial(self._repruned, data, options, pruned)
         groups = sample.graph.groups
-        return Fit(sample, sample.graph.centre(scores), pruned, groups, again, groups, np.zeros((2, data.n_items)))
+        fit = Fit(sample, sample.graph.centre(scores), pruned, groups, again, groups, np.zeros((2, data.n_items)))
+        if scores.min() >= 0 and np.isclose(scores.sum(), 1):
+            return replace(fit, notes=(Note(LIKE_WEIGHTS, "like_weights"),))
+        return fit
 
     def _repruned(self, data: Comparisons, options: Mapping[str, Any], own: Mask, pruned: Mask) -> Fit:
         """The function never sees the pairs that are pruned by hand. It cannot be made to keep any."""

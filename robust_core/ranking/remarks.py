@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from robust_core.ranking.result import Ranking
 
 NOTABLE_MISFIT = 0.005
-GAPS_NAMED = 3
+SMALL_BLOCK = 3  # items
 
 
 def describe_prior(result: "Ranking") -> Note:
@@ -79,18 +79,16 @@ def _one_way(result: "Ranking") -> Note:
     fit, data = result.fit, result.data
     across = fit.heard & (fit.blocks[data.a] != fit.blocks[data.b])
     winner, loser = np.where(data.wins_a > 0, [data.a, data.b], [data.b, data.a])[:, across]
-    best_first = np.lexsort((-fit.scores[loser], -fit.scores[winner]))
-    blocks = fit.blocks[[winner, loser]]
-    gaps, leads = np.array(list(dict.fromkeys(map(tuple, blocks.T[best_first].tolist())))), []
-    for gap in gaps[:GAPS_NAMED]:
-        met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (gap == blocks.T).all(axis=1)])
-        # Of a large block, name only the items that played across the gap.
-        above, below = (side & (met | (side.sum() <= GAPS_NAMED)) for side in fit.blocks == gap[:, None])
-        leads.append(f"{_name(result, above)} {'leads' if above.sum() == 1 else 'lead'} {_name(result, below)}")
-    more = f", as in {counted(len(gaps) - GAPS_NAMED, 'more case')}" * (len(gaps) > GAPS_NAMED)
+    blocks, first = fit.blocks[[winner, loser]].T, np.lexsort((-fit.scores[loser], -fit.scores[winner]))[0]
+    met = np.isin(np.arange(data.n_items), np.array([winner, loser])[:, (blocks == blocks[first]).all(axis=1)])
+    # Of a large block, name only the items that played across the gap.
+    above, below = (side & (met | (side.sum() <= SMALL_BLOCK)) for side in fit.blocks == blocks[first, :, None])
+    more = len(np.unique(blocks, axis=0)) - 1
     return Note(
-        f"{'; '.join(leads)} by an amount that the data cannot fix{more}. Results link them one way only, so such "
-        "gaps come from the prior alone, and the items are marked unbounded.",
+        f"{_name(result, above)} {'leads' if above.sum() == 1 else 'lead'} {_name(result, below)} by an amount that "
+        "the data cannot fix, as results link them one way only. "
+        + f"The data has {counted(more, 'more gap')} of that kind. " * bool(more)
+        + "Such gaps come from the prior alone, and the items are marked unbounded.",
         "unbounded",
         items=list(data.names[result.status == "unbounded"]),
     )

@@ -171,7 +171,9 @@ def _locate_carried(table: Table, request: Request) -> dict[str, int]:
     try:
         return {name: at for name, (at,) in locate(table.header, {name: [name] for name in request.carry}).items()}
     except ColumnsNeeded as missing:  # which no choice of roles would answer
-        raise InputError(f"{missing.args[0]}.", "carry", **missing.facts) from None
+        raise InputError(
+            f"{missing.args[0]}. For home advantage, adjust for 'side'.", "carry", **missing.facts
+        ) from None
 
 
 def _ask_which(table: Table, one: Reading, other: Reading) -> ColumnsNeeded:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from robust_core._common.errors import InputError
+from robust_core.comparisons import Comparisons
 from robust_core.reading.ballots import Ballots
 from robust_core.reading.delimited import delimited_table, not_a_table
 from robust_core.reading.limits import check_limit, measure
@@ -64,10 +65,9 @@ def open_file(source: object, request: Request) -> Table | Ballots:
 def _read_bytes(source: Any) -> bytes:
     is_path = isinstance(source, str | os.PathLike)
     if not is_path and not hasattr(source, "read"):
-        kind = type(source).__name__
-        raise InputError(
-            f"Cannot read the type {kind}. Give a path, a file object, a DataFrame or a NetworkX graph.", "source"
-        )
+        holds_data = isinstance(getattr(source, "data", None), Comparisons)
+        wanted = "its .data" if holds_data else "a path, a file object, a DataFrame or a NetworkX graph"
+        raise InputError(f"Cannot read the type {type(source).__name__}. Give {wanted}.", "source")
     if isinstance(source, str) and "://" in source:
         raise InputError("Addresses are not fetched. Download the file and give its path.", "source")
     try:

@@ -22,7 +22,8 @@ def tell(nature: Nature, lies: Lies, rng: np.random.Generator) -> tuple[Comparis
         false_wins = nature.wins[:, replaces] + lies.stuffed * count * np.array([lies.p, 1 - lies.p])
     else:
         false_wins = sample_wins(rng, lies.p, None if honest.exact else count)
-    truthful = np.abs(lies.p - win_chances(weights, lies.a, lies.b)) < 1e-14
+    true = win_chances(weights, lies.a, lies.b)
+    truthful = np.abs(lies.p - true) < 1e-14 + 1e-9 * true * (1 - true)  # real data's weights are fitted, not exact
     told = lies.told & ~truthful
 
     stays = np.ones(len(a), bool) if lies.deleted is None else ~lies.deleted

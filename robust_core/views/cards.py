@@ -45,7 +45,7 @@ def _moves(before: Ranking, after: Ranking, labels: tuple[str, str], *lit: str) 
 def _bloc(audit: Audit, item: str, number: int, voters: tuple[str, ...], **_: Any) -> Shown:
     assert audit.voters
     bloc = audit.voters.blocs[number]
-    figures, details = _moves(audit.plain_without(voters), audit.plain, ("Without them", "With them"), item)
+    figures, details = _without(audit, item, voters)
     accounts = draw.accounts(audit, bloc)
     return [*figures, accounts], {"The accounts": tables.voter_table(audit.voters.table.loc[[*voters]]), **details}
 
@@ -64,8 +64,8 @@ def _misfit(audit: Audit, **_: Any) -> Shown:
     return [draw.pair_shares(result.pairs.iloc[(-deviance).argsort(kind="stable")[: draw.ROWS]])], {}
 
 
-def _one_offs(audit: Audit, item: str, voters: tuple[str, ...], **_: Any) -> Shown:
-    return _moves(audit.plain_without(voters), audit.plain, ("Without them", "With them"), item)
+def _without(audit: Audit, item: str, voters: tuple[str, ...], **_: Any) -> Shown:
+    return _moves(audit.plain, audit.plain_without(voters), ("With them", "Without them"), item)
 
 
 def _exposure(audit: Audit, item: str, **_: Any) -> Shown:
@@ -75,7 +75,7 @@ def _exposure(audit: Audit, item: str, **_: Any) -> Shown:
 
 def _decider(audit: Audit, item: str, number: int, **_: Any) -> Shown:
     assert audit.voters
-    return _moves(audit.voters.deciders[number].without, audit.robust, ("Without them", "With them"), item)
+    return _moves(audit.robust, audit.voters.deciders[number].without, ("With them", "Without them"), item)
 
 
 def _habits(audit: Audit, voters: tuple[str, ...], **_: Any) -> Shown:
@@ -141,7 +141,7 @@ _SHOW: dict[str, Callable[..., Shown]] = {
     "burst": _burst,
     "pruned": _pruned,
     "misfit": _misfit,
-    "one_offs": _one_offs,
+    "one_offs": _without,
     "exposure": _exposure,
     "decider": _decider,
     "habits": _habits,

@@ -185,8 +185,8 @@ def prices(price: Price) -> go.Figure:
         | {"x": table.votes[part], "y": np.flatnonzero(part), "name": name, "marker_color": colour}
         | {"hoverinfo": "skip", "cliponaxis": False, "width": 0.75}
         for part, name, colour in (
-            (table.place < price.place, "To rise to that place", BLUE),
-            (table.place > price.place, "To have risen from that place", faded(GREY, 0.55)),
+            (table.place < price.place, "Would lift it there", BLUE),
+            (table.place > price.place, "Could have lifted it from there", faded(GREY, 0.55)),
         )
         if part.any()
     ]

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from robust_core._common.errors import require_type
 from robust_core.diagnostics import Audit
 from robust_core.views import tables
 from robust_core.views.cards import card, in_rows
@@ -18,6 +19,7 @@ MAX_CYCLE_PAIRS = 20
 
 def report(audit: Audit, *, scale: str = "score", credit: str = "", source: str = "") -> str:
     """The findings, the leaderboard, the interactive graph and the evidence behind them. `source` names the file."""
+    require_type(audit, Audit, "the result of audit")
     result, suspects = audit.robust, audit.suspect_pairs.head(MAX_CYCLE_PAIRS)
     cycles = {
         pair: [f"{cycle.route}: {tables.cycle_sentence(cycle)}" for cycle in result.cycles(pair, limit=3)]

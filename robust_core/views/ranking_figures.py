@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy.special import expit
 
+from robust_core._common.errors import require_type
 from robust_core.comparisons import Floats
 from robust_core.diagnostics import Voters
 from robust_core.ranking import Ranking
 from robust_core.ranking.scales import SCALES, on_scale
 from robust_core.views.style import BLUE, GREY, HIGHLIGHT, VERMILION, axis, faded, figure, literal, mark
 
+A_RANKING = "the result of rank, or an audit's .robust"
 MAX_LABEL = 28
 MAX_VOTERS = 2000
 
@@ -50,6 +51,7 @@ def leaderboard(
     lit_items: Collection[str] = (),
 ) -> go.Figure:
     """The best items' scores with their 95% intervals, and those of a `plain` fit, shifted to line up."""
+    require_type(result, Ranking, A_RANKING)
     table = result.table.head(top)
     values, rows = on_scale(result.table, scale).head(top), np.arange(len(table))
     labels = [f"{name}" + f" ({status})" * (status != "ok") for name, status in table.status.items()]
@@ -90,6 +92,7 @@ def leaderboard(
 
 def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     """Observed less expected share of wins, row over column, for the suspect and the best items."""
+    require_type(result, Ranking, A_RANKING)
     data, graph = result.data, result.sample.graph
     chosen = np.lexsort((result.ranks, graph.total(result.pruned) == 0))[:most]
     chosen = chosen[np.argsort(-result.scores[chosen], kind="stable")]
@@ -101,7 +104,7 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     def both_ways(share: Floats) -> Floats:
         return np.append(share[pairs], 1 - share[pairs])
 
-    observed, expected = both_ways(data.observed), both_ways(expit(graph.gaps(result.scores)))
+    observed, expected = both_ways(data.observed), both_ways(result.pairs.expected.to_numpy())
     names = data.names[chosen].tolist()
     z, text = np.full((len(chosen),) * 2, np.nan), np.full((len(chosen),) * 2, "", object)
     z[row, column] = observed - expected
@@ -125,12 +128,13 @@ def heat_map(result: Ranking, *, most: int = 40) -> go.Figure:
     pruned = np.tile(result.pruned[pairs], 2)
     crosses = {"x": column[pruned], "y": row[pruned], "mode": "markers", "name": "Pruned", "hoverinfo": "skip"}
     cross = {"symbol": "x", "color": BLUE, "size": 9, "line": {"color": "white", "width": 1}}
+    which = f"{len(names)} of {data.n_items:,} items: those with pruned pairs, then the best" * (data.n_items > most)
     grid = {"showgrid": False, "tickfont": {"size": 12 if len(names) <= 25 else 9}}
     return figure(
         [cells, crosses | {"marker": cross}],
         540,
         showlegend=bool(pruned.any()),
-        xaxis=item_axis(names, range=[-0.5, len(names) - 0.5], tickangle=-60, **grid),
+        xaxis=item_axis(names, range=[-0.5, len(names) - 0.5], tickangle=-60, **grid, **axis(which)),
         yaxis=item_axis(names, range=[len(names) - 0.5, -0.5], **grid),
     )
 
@@ -149,7 +153,7 @@ def voter_figure(voters: Voters, measure: str = "agreement") -> go.Figure:
                 "x": part.votes,
                 "y": part[measure],
                 "text": [literal(voter) for voter in part.index],
-                "name": name,
+                "name": f"{name} ({np.sum(voters.table.flagged == flagged):,})",
                 "mode": "markers",
                 "marker": {"color": colour, "symbol": symbol, "size": 11 if flagged else 7},
                 "hovertemplate": "%{text}<br>%{x:,.0f} votes, %{y:.0%}<extra></extra>",

@@ -206,6 +206,7 @@ def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: Me
                 "x": coordinates[part.index].tolist(),
                 "y": part[metric],
                 "mode": "markers",
+                "cliponaxis": False,
                 "name": "; ".join(setting),
                 "offsetgroup": "; ".join(setting),
                 "customdata": part.index.tolist(),
@@ -217,5 +218,5 @@ def trial_dots(table: pd.DataFrame, x: str, metric: str = "error", *, method: Me
                 "hovertemplate": "%{text}<br><b>%{y:.3g}</b><extra></extra>",
             }
         )
-    layout = {"scattermode": "group", "scattergap": 0.5, "showlegend": bool(settings)}
+    layout = {"scattermode": "group" if settings else "overlay", "scattergap": 0.5, "showlegend": bool(settings)}
     return figure(traces, 280, xaxis=x_axis, yaxis=axis(_title(metric)), **layout)

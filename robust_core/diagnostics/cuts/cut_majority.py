@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from robust_core._common.errors import require_number
-from robust_core._common.wording import counted, listed, number
+from robust_core._common.wording import listed, number
 from robust_core.comparisons import Comparisons, Floats, Mask
 from robust_core.diagnostics.cuts.signed_cut import SignedGraph
 from robust_core.diagnostics.cuts.verification import Weights, as_mask, explained, log_weights
@@ -19,7 +19,7 @@ from robust_core.estimators.sample import Sample
 
 CUTS_TRIED_FOR_A_RIVAL = 10
 SHIFTS_TRIED = 25
-NOISE_SLACK = 0.01  # with finite counts, a few pairs fit either account by luck
+NOISE_SLACK = 0.01  # with finite counts, a few pairs fit either side by luck
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +75,8 @@ def _failure(data: Comparisons, corrupted: Mask, side: Mask, how: str, truth: Fl
     crossing = side[data.a] != side[data.b]
     lies, honest = int((crossing & corrupted).sum()), int((crossing & ~corrupted).sum())
     summary = (
-        f"Not identifiable: of the {counted(lies + honest, 'pair')} joining {listed(cut)} to the rest, "
-        f"corrupted ones ({lies:,}) are not outnumbered by honest ones ({honest:,})."
+        f"Not identifiable: the pairs that join {listed(cut)} to the rest have no honest majority, with "
+        f"{honest:,} honest and {lies:,} corrupted."
         if crossing.any()
         else f"Not identifiable: no pair joins {listed(cut)} to the rest."
     )

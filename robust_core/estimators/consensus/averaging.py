@@ -1,4 +1,4 @@
-"""The default method: each pair counts by the chance that it is honest, averaged over the accounts of the data."""
+"""The default method: each pair counts by the chance that it is honest, averaged over the explanations of the data."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +13,8 @@ from robust_core.comparisons import Comparisons, Floats, Ints, Mask, Rows
 from robust_core.estimators.adjusting import Adjust, adjusted
 from robust_core.estimators.algebra.likelihood import most_probable, win_variance
 from robust_core.estimators.algebra.placing import strong_blocks
-from robust_core.estimators.consensus.accounts import LEAST_SIGMAS, supported_accounts
 from robust_core.estimators.consensus.careless import careless_share
+from robust_core.estimators.consensus.explanations import LEAST_SIGMAS, supported_explanations
 from robust_core.estimators.consensus.places import WINDOW
 from robust_core.estimators.fit import Fit
 from robust_core.estimators.majority import raises_alarm
@@ -27,12 +27,12 @@ from robust_core.estimators.voters import Weighing, weigh_voters
 class Verdict(NamedTuple):
     honest: Floats  # the chance, for each pair
     belief: Floats  # the weight on each pair's count that follows from it
-    scores: Floats  # of the likeliest account
+    scores: Floats  # of the likeliest explanation
     misfit: float
     links: Ints  # as in `Screening`
-    rivals: list[Floats]  # how far other accounts put each item from `scores`
+    rivals: list[Floats]  # how far other explanations put each item from `scores`
     notes: tuple[Note, ...] = ()
-    doubt: Floats | None = None  # as in `Account`
+    doubt: Floats | None = None  # as in `Explanation`
 
 
 def consensus(data: Comparisons, *, adjust: Adjust = (), trust: Sequence[str] = ()) -> Fit:
@@ -84,17 +84,17 @@ def _judge(sample: Sample) -> Verdict:
         return _trusting(unpruned, Note(text, "careless", share=share))
 
     ordered = Canonical.of(sample)
-    accounts = supported_accounts(ordered.sample, unpruned.misfit)
-    if not accounts:
+    explanations = supported_explanations(ordered.sample, unpruned.misfit)
+    if not explanations:
         return _trusting(unpruned)
-    best = accounts[0].trial
-    honest = np.mean([account.honest for account in accounts], axis=0)
+    best = explanations[0].trial
+    honest = np.mean([explanation.honest for explanation in explanations], axis=0)
     honest = np.where(honest < np.exp(-WINDOW), 0, np.where(honest > 1 - np.exp(-WINDOW), 1, honest))
     # At this weight a pair moves the fit by its chance times what it would move it if believed, whatever its count.
     belief = honest / (1 + (1 - honest) * best.predicted.variance / (ordered.sample.noise + best.misfit**2))
     rivals = [
-        *accounts[0].rivals,
-        *(ordered.sample.graph.centre(other.trial.scores - best.scores) for other in accounts[1:]),
+        *explanations[0].rivals,
+        *(ordered.sample.graph.centre(other.trial.scores - best.scores) for other in explanations[1:]),
     ]
     notes: tuple[Note, ...] = ()
     if doubted := int(np.sum((honest >= 0.5) & (honest < 1))):
@@ -109,7 +109,7 @@ def _judge(sample: Sample) -> Verdict:
         ordered.origin[best.links],
         [rival[ordered.place] for rival in rivals],
         notes,
-        None if accounts[0].doubt is None else accounts[0].doubt[ordered.place],
+        None if explanations[0].doubt is None else explanations[0].doubt[ordered.place],
     )
 
 

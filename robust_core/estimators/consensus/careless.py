@@ -1,4 +1,4 @@
-"""The account in which nobody lies, but some votes are cast at random. That flattens lopsided pairs."""
+"""The explanation in which nobody lies, but some votes are cast at random. That flattens lopsided pairs."""
 
 import numpy as np
 from scipy.special import chdtri, expit, logit, ndtri

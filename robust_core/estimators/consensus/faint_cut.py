@@ -1,4 +1,4 @@
-"""The account in which what looks like misfit is a cut attack, with lies too small to stand out one by one."""
+"""The explanation in which what looks like misfit is a cut attack, with lies too small to stand out one by one."""
 
 from typing import NamedTuple
 
@@ -20,17 +20,17 @@ LEAST_SPARE = 30  # pairs beyond those that the scores use up; among fewer, some
 class FaintCut(NamedTuple):
     scores: Floats
     honest: Floats  # the chance, for each pair
-    gain: float  # in nats, over the account with misfit
+    gain: float  # in nats, over the explanation with misfit
 
 
-def faint_cut(sample: Sample, start: Floats, honest_account: Trial) -> FaintCut | None:
+def faint_cut(sample: Sample, start: Floats, honest_explanation: Trial) -> FaintCut | None:
     """Fit it by EM. That finds only a nearby maximum, so it is ruled out only if it falls far short."""
-    graph, precision, misfit = sample.graph, 1 / sample.noise, honest_account.misfit
+    graph, precision, misfit = sample.graph, 1 / sample.noise, honest_explanation.misfit
     if sample.exact or len(precision) - graph.free_scores < LEAST_SPARE:
         return None
     scores, honest, every = start, np.ones(len(precision)), np.ones(len(precision), bool)
     shift, rate = FIRST_SHIFT * misfit, 0.8 * MAX_SHIFT_RATE
-    to_beat = _evidence(sample, _cut_only(0, 0), honest_account.scores, honest, misfit)
+    to_beat = _evidence(sample, _cut_only(0, 0), honest_explanation.scores, honest, misfit)
     for step in range(STEPS):
         progress.report("Looking for a cut in the misfit")
         predicted = forecast(sample, scores, honest + 1e-3, every)

@@ -12,7 +12,7 @@ from robust_core.estimators.consensus.lie_model import LieModel, densities, give
 from robust_core.estimators.sample import Sample
 from robust_core.estimators.screening.pruning import Trial
 
-WINDOW = 3.0  # nats: an account counts if it is within odds of 20 of the best (Occam's window)
+WINDOW = 3.0  # nats: an explanation counts if it is within odds of 20 of the best (Occam's window)
 TOSS_UP = np.log(2)  # nats: two places within these odds are averaged. Past them, that adds more error than it saves
 NEAR_SIGMAS = 3  # a result or a place this close to another agrees with it
 APART_SIGMAS = 4  # and this far, clearly does not

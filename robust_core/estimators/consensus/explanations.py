@@ -1,4 +1,4 @@
-"""Find the accounts that the data supports. An account is scores, and a story of the lies under `lie_model`."""
+"""Find the explanations that the data supports. An explanation is scores, and a story of the lies under `lie_model`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,23 +20,23 @@ from robust_core.estimators.screening.pruning import Trial, about_the_same, link
 MAX_ROUNDS = 8
 LEAST_SIGMAS = 2  # a pair closer than this to its forecast is never pruned
 SLIGHT_MISFIT = 4  # times the sampling variance
-LIE_CHARGE = 1.0  # nats; between whole accounts, keeps the prior on scores from outvoting the pairs
+LIE_CHARGE = 1.0  # nats; between whole explanations, keeps the prior on scores from outvoting the pairs
 MISFIT_FREEDOM = 8  # real misfit has tails like Student's t with this many degrees of freedom
 WIDELY = 1 / 4  # of the items
 
 
-class Account(NamedTuple):
+class Explanation(NamedTuple):
     trial: Trial
     evidence: float  # its log probability
     honest: Floats  # the chance, for each pair
     rivals: list[Floats]  # how far off items have other places that are nearly as likely
     model: LieModel
     lean: Floats  # for each item, the log-odds that it is on the raised side of a cut
-    doubt: Floats | None = None  # how the scores would move under an account that is unlikely, but not ruled out
+    doubt: Floats | None = None  # how the scores would move under an explanation that is unlikely, but not ruled out
 
 
-def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
-    """The likeliest account, then any that differ from it widely and fit about as well. None if nobody lies."""
+def supported_explanations(sample: Sample, unpruned_misfit: float) -> list[Explanation]:
+    """The likeliest explanation, then any that differ from it widely and fit about as well. None if nobody lies."""
     first = follow_majority(sample)
     if not first.pruned.any() and not first.misfit:
         return []
@@ -50,17 +50,17 @@ def supported_accounts(sample: Sample, unpruned_misfit: float) -> list[Account]:
     if _only_misfit(sample, best.trial, unpruned_misfit):
         return _with_faint_cut(sample, best, second)
 
-    accounts, rivals = [best], [*best.rivals, apart(sample, best.trial, first)]
+    explanations, rivals = [best], [*best.rivals, apart(sample, best.trial, first)]
     for other in others:
-        moved = [int(np.count_nonzero(apart(sample, account.trial, other.trial))) for account in accounts]
+        moved = [int(np.count_nonzero(apart(sample, explanation.trial, other.trial))) for explanation in explanations]
         if best.evidence - other.evidence < _window(moved[0]):
             rivals.append(apart(sample, best.trial, other.trial))
             if min(moved) > max(WIDELY * sample.graph.n, 1):
-                accounts.append(other)
-    return [best._replace(rivals=rivals), *accounts[1:]]
+                explanations.append(other)
+    return [best._replace(rivals=rivals), *explanations[1:]]
 
 
-def _with_faint_cut(sample: Sample, best: Account, second: Trial) -> list[Account]:
+def _with_faint_cut(sample: Sample, best: Explanation, second: Trial) -> list[Explanation]:
     """No lie stands out. A cut may still explain the misfit better, or well enough to widen the intervals."""
     if not best.trial.misfit or not (faint := faint_cut(sample, second.scores, best.trial)):
         return []
@@ -96,12 +96,12 @@ def _second_opinion(sample: Sample) -> Trial:
     return settle(sample, scores, misfit if misfit**2 > SLIGHT_MISFIT * np.median(sample.noise) else 0, 2, 2.5)
 
 
-def _other_sides(sample: Sample, account: Account) -> Iterator[Trial]:
-    """Starts in which the lies across a cut are the truth, and the pairs that agreed with the account are lies."""
-    graph, trial, scores = sample.graph, account.trial, account.trial.scores
+def _other_sides(sample: Sample, explanation: Explanation) -> Iterator[Trial]:
+    """Starts in which the lies across a cut are the truth, and the pairs that agreed with the explanation are lies."""
+    graph, trial, scores = sample.graph, explanation.trial, explanation.trial.scores
     spread = trial.predicted.variance + trial.misfit**2 + sample.noise
     looks = graph.net(np.sign(sample.log_odds - graph.gaps(scores)) * trial.pruned)
-    if not account.model.shares_shift or min(np.sum(looks > 0), np.sum(looks < 0)) < 2:
+    if not explanation.model.shares_shift or min(np.sum(looks > 0), np.sum(looks < 0)) < 2:
         return
 
     def promise(scores: Floats, lies: int) -> float:
@@ -109,20 +109,20 @@ def _other_sides(sample: Sample, account: Account) -> Iterator[Trial]:
         centred = graph.centre(scores)
         return score_prior(centred)(centred).sum() - (1 + LIE_CHARGE) * lies
 
-    undecided = np.mean((looks == 0) & (np.abs(account.lean) < WINDOW)) > WIDELY  # these could go with either side
-    for side in (looks > 0, looks >= 0) if undecided else (account.lean > 0,):
-        moved = scores + account.model.shift * side
+    undecided = np.mean((looks == 0) & (np.abs(explanation.lean) < WINDOW)) > WIDELY  # these could go with either side
+    for side in (looks > 0, looks >= 0) if undecided else (explanation.lean > 0,):
+        moved = scores + explanation.model.shift * side
         surprise = sample.surprise(graph.gaps(moved), spread)
         pruned = surprise > NEAR_SIGMAS**2
         if promise(moved, pruned.sum()) > promise(scores, trial.pruned.sum()) - _window(graph.n // 2) - WINDOW:
             yield refit(sample, moved, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 
 
-def _refine(sample: Sample, trial: Trial) -> Account:
+def _refine(sample: Sample, trial: Trial) -> Explanation:
     """Learn the lies, move items to likelier places, judge the pairs afresh and refit, until it settles."""
     graph = sample.graph
     for round_ in range(MAX_ROUNDS):
-        progress.report("Weighing accounts of the lies")
+        progress.report("Weighing explanations of the lies")
         model, prior = LieModel.learn(sample, trial), score_prior(graph.centre(trial.scores))
         spread = trial.predicted.variance + trial.misfit**2
         reading = read(sample, model, trial.predicted.gap, spread)
@@ -145,4 +145,4 @@ def _refine(sample: Sample, trial: Trial) -> Account:
     honest = np.where(trial.pruned, 0.0, 1.0)
     if not sample.exact:  # exact data is owed an exact answer, which no average is
         honest = rivals.averaged(sample, trial, np.clip(reading.honest, honest / 2, 0.49 + honest))
-    return Account(trial, evidence, honest, [rivals.shift * (rivals.gain > -WINDOW)], model, reading.lean)
+    return Explanation(trial, evidence, honest, [rivals.shift * (rivals.gain > -WINDOW)], model, reading.lean)
