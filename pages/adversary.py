@@ -88,7 +88,7 @@ def score_row(method: str) -> str:
     label = f"<th>{html.escape(METHODS[method].label)}</th>"
     if (result := results.get(method)) is None:
         return f"<tr>{label}<td>–</td><td>–</td><td>Failed</td></tr>"
-    verdict = "<b>You win</b>" if game.fools(result) else "Not linked" if result.groups.any() else "Holds"
+    verdict = "<b>You win</b>" if game.fools(result) else "Not linked" if result.groups.any() else "Not yet"
     return f"<tr>{label}<td>{result.ranks[game.target]}</td><td>{result.pruned.sum()}</td><td>{verdict}</td></tr>"
 
 
@@ -138,6 +138,11 @@ with right:
 
     heading = f"<tr><th>Method</th><th>{target}'s place</th><th>Pairs pruned</th><th>Outcome</th></tr>"
     st.html(f'<table class="rr-scores"><thead>{heading}</thead>{"".join(map(score_row, METHODS))}</table>')
+    fooled = [game.fools(result) for result in results.values()]
+    if any(fooled) and not all(fooled):
+        st.caption(
+            "To fool the rest, tell lies that break no cycle, or outvote your item's honest pairs. The budget is below."
+        )
     for failure in failures.values():
         explain(failure, "A method failed")
     result = results.get(address["against"])
@@ -150,7 +155,7 @@ with left:
     else:
         address.buttons("against", "Playing against", labels(METHODS), label_visibility="collapsed")
     graph_place = st.container()
-    cycles = Choice.of(results["lp"].cycles(), address["cycle"], "No cycle gives you away.")
+    cycles = Choice.of(results["lp"].cycles(), address["cycle"], "No cycle gives you away.", game.data)
     show_cycles(cycles, "The cycles that give you away", address)
     view = draw(
         game.data,
@@ -161,6 +166,7 @@ with left:
         side_label="Your item",
         scores=result.scores if result else None,
         lit_pairs=cycles.pairs,
+        edge_labels=cycles.odds,
         lit_items=[first, second],
         lit_label="Chosen items and cycle",
     )

@@ -17,6 +17,7 @@ from robust_core.estimators import METHODS
 from robust_core.estimators.adjusting import columns_for
 from robust_core.experiments.evaluation import LIVE_OPTIONS
 from robust_core.ranking.scales import SCALES
+from robust_core.simulation.samples import SAMPLES
 
 TABS = {tab: tab.title() for tab in ("findings", "leaderboard", "pairs", "voters", "downloads")}
 OF_THE_DATA = {
@@ -71,7 +72,7 @@ except rc.InputError as refusal:
     sources.explain_refusal(refusal, upload)
     st.stop()
 
-st.text(" ".join([sources.credit(name), *data.notes]).strip())
+st.text(" ".join([sources.credit(name), *(() if name in SAMPLES else data.notes)]).strip())
 if upload:
     sources.ask_for_columns(upload, needed=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -109,8 +110,6 @@ except rc.InputError as refusal:
     explain(refusal, "This data cannot be ranked that way")
     st.stop()
 
-st.page_link(
-    setting.PLAYGROUND,
-    label="Attack this data in the Playground →",
-    query_params=setting.playground_query(data=name, shown="consensus"),
-)
+if not (name in SAMPLES and SAMPLES[name].rigged):  # the Playground would take the rigging for the truth
+    link = setting.playground_query(data=name, shown="consensus")
+    st.page_link(setting.PLAYGROUND, label="Attack this data in the Playground →", query_params=link)

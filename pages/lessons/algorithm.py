@@ -50,7 +50,7 @@ PRUNED: dict[str, Any] = {"pruned": result.pruned, "shading": None, "height": 38
 def find(scene: Scene, values: Values) -> Iterator[Part | None]:
     choice = Choice.of(result.cycles(), values["cycle"], "None was found.", data)
     yield text(f"Test each cycle of up to {length} pairs. A product of odds too far from 1 proves a lie on it.")
-    yield scene.graph(Lit(choice.pairs, (), "Chosen cycle"), **UNSEEN)
+    yield scene.graph(Lit(choice.pairs, (), "Chosen cycle", choice.odds), **UNSEEN)
     yield choice.part("Inconsistent cycles, worst first")
 
 
@@ -136,7 +136,7 @@ def why() -> str:
     except rc.InputError as refusal:
         with_budget = f"The printed budget fails too. {refusal}"
     return (
-        f"They are made for enormous n and L. Here ε = {epsilon:.2f}, the bounds on a cycle's product turn negative, "
+        f"They are made for enormous n and L. Here the tolerance ε is {epsilon:.2f}, so any product passes, "
         f"and {rc.rank(data, 'lp', epsilon=epsilon).pruned.sum()} pairs are pruned. {with_budget} So this app tests "
         "cycles by exact binomial intervals, and leaves the budget off."
     )
@@ -158,7 +158,8 @@ $L$ = {SIMULATION["L"]:,} times. A few pairs report a random result.
 """,
 )
 page.predict(
-    "Run it with the constants exactly as the paper prints them. What happens?",
+    "The paper also prints a tolerance for the cycles, and a budget of blame for each item. Run it with those. "
+    "What happens?",
     ["The same result", "It prunes too much", "It cannot prune at all"],
     2,
     why,

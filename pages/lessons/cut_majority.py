@@ -40,13 +40,16 @@ def why() -> str:
     )
 
 
+@st.cache_data(show_spinner=False, max_entries=100)
+def lies(gamma: float) -> int:
+    return int(rc.simulate(gamma=gamma, **SETTING).is_corrupted.sum())
+
+
 def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
-    scenario, bridges = scene.scenario, scene.crossing
-    yield Controls(values).slider("gamma", "Effort against the bridges, γ", [step / 40 for step in range(21)])
-    yield text(
-        f"Bridges that lie: {scenario.is_corrupted[bridges].sum()} of {bridges.sum()}. "
-        f"The error of Majority is {scene.error('majority')}."
-    )
+    gammas = {lies(gamma): gamma for gamma in (*(step / 40 for step in range(20, -1, -1)), values["gamma"])}
+    stops = {gamma: f"{count} of {scene.crossing.sum()}" for count, gamma in gammas.items()}
+    yield Controls(values).slider("gamma", "Bridges that lie", stops)
+    yield text(f"The error of Majority is {scene.error('majority')}.")
     yield scene.graph(height=470)
     yield text(scene.verdict().summary)
 

@@ -44,7 +44,7 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     if not scene.result:
         return
     cycles = sorted(scene.result.cycles(names), key=lambda cycle: (len(cycle.pairs), sorted(cycle.pairs)))
-    choice, odds = Choice.of(cycles, values["cycle"], ""), [*map(number, data.wins_a / data.wins_b)]
+    choice, odds = Choice.of(cycles, values["cycle"], "", data), [*map(number, data.wins_a / data.wins_b)]
     yield scene.graph(Lit(choice.pairs, (), "Chosen cycle"), edge_labels=odds, pruned=None, side=None, height=400)
     yield choice.part("Cycles through that pair")
     yield text("Lines show the odds of the lower-numbered item. Walking a line the other way divides by them.", "aside")

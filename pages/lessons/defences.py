@@ -10,6 +10,7 @@ from pages.widgets.address import one_of
 from pages.widgets.lesson import LessonPage
 from pages.widgets.setting import SCENARIO_FIELDS
 from robust_core._common.wording import counted, listed
+from robust_core.estimators import METHODS
 from robust_core.experiments.evaluation import ORACLE, Outcome, evaluate
 from robust_core.teaching.presets import MAX_SEED
 from robust_core.views.stage import panels
@@ -18,6 +19,7 @@ from robust_core.views.stage.scene import Scene
 
 FIRST_SEED = 5  # a draw in which each case shows its point
 MISLED = 0.03  # an error this far above the best that the honest pairs allow
+DEFENCES = {name: METHODS[name].label for name in ("lp", "majority", "consensus")}
 CASES: dict[str, tuple[str, dict[str, Any], str]] = {
     "few": ("A few lies", {"gamma": 0.08}, "Some pairs across a cut tell large lies."),
     "long": (
@@ -40,7 +42,11 @@ CASES: dict[str, tuple[str, dict[str, Any], str]] = {
 
 page = LessonPage(
     "defences",
-    {"case": one_of("few", CASES), "seed": SCENARIO_FIELDS["seed"]._replace(default=FIRST_SEED)},
+    {
+        "case": one_of("few", CASES),
+        "seed": SCENARIO_FIELDS["seed"]._replace(default=FIRST_SEED),
+        "shown": one_of("consensus", DEFENCES),
+    },
     """
 **ASR** and **HMM** trust every pair, and the **LP** prunes by cycles. **Majority** is exact wherever Theorem 1
 allows. **Consensus** gives up that guarantee to be right more often: it learns what the lies look like. The
@@ -52,7 +58,7 @@ Each defence has an attack that beats it.
 
 
 def settings(values: Values) -> dict[str, Any]:
-    return CASES[values["case"]][1] | {"seed": values["seed"], "shown": "consensus"}
+    return CASES[values["case"]][1] | {"seed": values["seed"], "shown": values["shown"]}
 
 
 def next_seed_with_lies(values: Values) -> int:
@@ -84,7 +90,8 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     yield group("tools", cases, button("Another draw", seed=next_seed_with_lies(values)))
     yield text(f"{CASES[values['case']][2]} {finding(scene)}")
     table = group("table", panels.errors(scene.bench, scene.outcomes), text(panels.COLUMNS_EXPLAINED, "aside"))
-    yield group("beside", table, group("drawn", scene.graph(height=340), text("As pruned by Consensus.", "aside")))
+    whose = group("tools", text("As pruned by", "aside"), Controls(values).pills("shown", "Whose pruning", DEFENCES))
+    yield group("beside", table, group("drawn", whose, scene.graph(shading=None, height=460)))
 
 
 @st.cache_data(show_spinner=False)

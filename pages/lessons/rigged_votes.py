@@ -36,21 +36,26 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     if target is None or not all(scene.outcomes.values()):
         return
     lp, consensus, true = scene.results["lp"], scene.results["consensus"], np.log(scenario.weights)
+    pruned = counted(lp.pruned.sum(), "pair")
+    cycles = f"The LP finds {counted(len(lp.cycles()), 'inconsistent cycle')}, and prunes {pruned}."
     yield text(
         f"{scene.rates()} Item {scenario.data.items[target]} is truly in place {1 + np.sum(true > true[target])}, "
         f"and the honest votes alone put it in place {rc.rank(scenario.honest, 'hmm').ranks[target]}. "
-        f"The LP finds {counted(len(lp.cycles()), 'inconsistent cycle')}, prunes {counted(lp.pruned.sum(), 'pair')} "
-        f"and puts it in place {lp.ranks[target]}. Consensus puts it in place {consensus.ranks[target]}."
+        f"The LP puts it in place {lp.ranks[target]}, and Consensus in place {consensus.ranks[target]}. "
+        + cycles
+        * (values["guess"] is not None)
     )
     columns = [("LP", "lp", lp.scores), ("True", "", true), ("Consensus", "consensus", consensus.scores)]
     graph = scene.graph(Lit((), [target], "Target"), side=None, height=400)
-    discounted = f"Consensus discounts {counted(consensus.discounted.voter.nunique(), 'account')}."
-    drawn = group("drawn", graph, text(discounted))
+    puppet = consensus.discounted.voter.isin(scenario.false_accounts)
+    discounted = f"Consensus discounts {puppet.sum()} of {counted(len(scenario.false_accounts), 'puppet')}"
+    wronged = f", and by mistake {counted((~puppet).sum(), 'honest account')}" * (not puppet.all())
+    drawn = group("drawn", graph, text(f"{discounted}{wronged}."))
     yield group("beside", panels.places(scenario.data.items, columns, [target]), drawn)
 
 
 page.predict(
-    "The puppets lift the target to first place. What does the test of cycles make of it?",
+    "Raise γ until the puppets lift the target to first place. What will the test of cycles make of it?",
     ["It prunes the target's pairs", "It prunes the wrong pairs", "It sees little or nothing"],
     2,
     lambda: (

@@ -152,14 +152,14 @@ _BUILT_IN = (
     Attack(
         "cut",
         "Part of a cut",
-        "Section 4.1: each item on one side lies about 2γ of its pairs across the cut.",
+        "Each item on one side of a cut lies on a share 2γ of its pairs across it, as in the paper's section 4.1.",
         cut,
         uses_alpha=True,
     ),
     Attack(
         "whole_cut",
         "A whole cut",
-        "Example 1: every pair across the cut lies, whatever γ is.",
+        "Every pair across the cut lies, whatever γ is, as in the paper's Example 1.",
         whole_cut,
         uses_alpha=True,
     ),
@@ -174,7 +174,7 @@ _BUILT_IN = (
     Attack(
         "insertion",
         "Insert pairs",
-        "Section 4.2: each item on one side gains false pairs across the cut, γ for each pair it had.",
+        "Each item on one side gains γ false pairs across the cut for each it had, as in the paper's section 4.2.",
         insertion,
         uses_alpha=True,
     ),

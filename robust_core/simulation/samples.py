@@ -31,6 +31,7 @@ class SampleFile(NamedTuple):
     title: str
     description: str
     make: Callable[[], pd.DataFrame]
+    rigged: bool = False
 
 
 def tasting(votes: int = 6000) -> pd.DataFrame:
@@ -91,11 +92,13 @@ SAMPLES = {
         "A rigged tea tasting",
         "Made up. One taster stuffs 600 votes for Rooibos, and another always picks the left cup.",
         rigged_tasting,
+        rigged=True,
     ),
     "arena": SampleFile(
         "A rigged chatbot arena",
         "Made up. Sixty days of votes in four topics. 42 puppet accounts push one model, and a one-day burst another.",
         rigged_arena,
+        rigged=True,
     ),
     "honest": SampleFile("An honest tea tasting", "Made up. 6,000 honest votes by 40 tasters.", tasting),
     "thin": SampleFile("A small tea tasting", "Made up. 150 honest votes: too few to check.", lambda: tasting(150)),

@@ -66,7 +66,7 @@ PRESETS = {
     ),
     "threshold": Preset(
         "At the threshold",
-        "Recovery is exact on this dense graph. Raise γ to 0.27, just past one quarter, and it collapses.",
+        "Recovery is exact on this dense graph. Raise γ to 0.27, just past one quarter, and Majority collapses.",
         {"n": 120, "p": 0.7, "L": math.inf, "attack": "budget_cut", "gamma": 0.24, "shown": "majority"},
     ),
     "thin": Preset(

@@ -23,6 +23,11 @@ MAX_PLAIN_EDGES = 600
 MAX_MARKED_EDGES = 250  # of each kind
 KINDS = list(EDGES)
 SHADE = "#e8488a"
+IN_NOTEBOOK = """<body style="margin:8px;font-family:sans-serif;color:#222;background:var(--st-background-color,#fff)">
+<script>
+const host = frameElement && getComputedStyle(frameElement), paper = host?.getPropertyValue("--jp-layout-color1");
+if (paper) document.body.style.cssText += `--st-background-color:${paper};color:${host.color}`;
+</script>"""
 
 
 @cache
@@ -52,8 +57,7 @@ class GraphView:
         )
 
     def _repr_html_(self) -> str:
-        body = "margin:8px;font-family:sans-serif;background:#fff;color:#222"
-        page = html.escape(f'<!doctype html><meta charset="utf-8"><body style="{body}">{self.to_html()}')
+        page = html.escape(f'<!doctype html><meta charset="utf-8">{IN_NOTEBOOK}{self.to_html()}')
         size = f"width:100%;height:{self.payload['height'] + 90}px;border:0"
         return f'<div><iframe title="Comparison graph" style="{size}" srcdoc="{page}"></iframe></div>'
 

@@ -15,11 +15,15 @@ from robust_core.views.stage.saving import save
 RENDER = """
 export default { render({ model, el }) {
   el.style.cssText = "color: var(--jp-ui-font-color1); --st-background-color: var(--jp-layout-color1, #fff)";
-  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+  // JupyterLab takes the arrow keys, unless the very element that has the focus says not to.
+  el.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   const stage = mountStage(el, (request) => model.send(request));
   model.on("msg:custom", stage.show);
   requestAnimationFrame(() => stage.show({ ...model.get("first"), unfinished: true })); // the controls may have moved
-  return () => (model.off("msg:custom", stage.show), stage.destroy());
+  // A notebook marks a new theme on the body, while its outputs are hidden and so run no transition.
+  const themes = new MutationObserver(() => el.querySelector(".rr-graph")?.dispatchEvent(new Event("transitionend")));
+  themes.observe(document.body, { attributes: true });
+  return () => (model.off("msg:custom", stage.show), themes.disconnect(), stage.destroy());
 } };
 """
 

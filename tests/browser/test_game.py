@@ -22,7 +22,7 @@ def test_a_game_is_won_against_hmm_and_restored(app, page, new_page, tmp_path):
         click_graph(page, rival)
         nudge(page, f"wins over {ITEMS[rival]}", "End")
     expect(page.get_by_role("row", name="HMM")).to_contain_text("You win")
-    expect(page.get_by_role("row", name="Consensus")).to_contain_text("Holds")
+    expect(page.get_by_role("row", name="Consensus")).to_contain_text("Not yet")
     expect(page.get_by_text("The odds multiply to")).to_contain_text("inconsistent")
 
     visit(by_link := new_page(), page.url)

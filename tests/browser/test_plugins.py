@@ -42,7 +42,7 @@ def plugged(browser, tmp_path_factory):
 
 def test_the_game_is_played_against_a_plug_in_and_by_one(plugged, page):
     visit(page, f"{plugged}/adversary")
-    expect(page.get_by_role("row", name="win_count")).to_contain_text("Holds")
+    expect(page.get_by_role("row", name="win_count")).to_contain_text("Not yet")
     expect(page.get_by_role("row", name=MARKED_UP)).to_be_visible()
     expect(page.get_by_role("row", name="broken")).to_contain_text("Failed")
     expect(page.get_by_text("RuntimeError: no <i>luck</i>")).to_be_visible()

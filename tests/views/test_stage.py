@@ -14,7 +14,7 @@ from robust_core.estimators.sample import Sample
 from robust_core.simulation import ATTACKS, five_items
 from robust_core.teaching.presets import PRESETS
 from robust_core.views.stage import bench
-from robust_core.views.stage.evidence import inconsistent_shares
+from robust_core.views.stage.evidence import examine, inconsistent_shares
 from robust_core.views.stage.playground import SOURCES, Playground, Source
 from tests.helpers import awkward_votes
 
@@ -220,3 +220,19 @@ def test_a_method_that_fails_is_named_and_the_others_are_drawn():
 def test_bad_settings_are_refused(given):
     with pytest.raises(rc.InputError):
         views.saved_page(**given)
+
+
+def test_tampering_with_a_log_keeps_its_voters():
+    playground, values = Playground("consensus", "puppets"), {"n": 20, "graph": "complete"}
+    before = playground.scene(values, True).result
+    after = playground.scene(values | {"tampered": "0-1", "factor": 1.25}, True).result
+    assert after.data.wins_a[0] > before.data.wins_a[0]
+    assert len(before.discounted) and {*after.discounted.voter} == {*before.discounted.voter}
+
+
+def test_a_small_graphs_labels_multiply_to_the_product_in_its_sentence():
+    result = rc.rank(rc.simulate(n=10, p=0.7, gamma=0.12, L=math.inf).data, "lp")
+    found = examine(result, [], "")
+    factors, product = re.search(r"multiply to (.*) = ([\d.,]+),", found.cycles.sentence).groups()
+    assert {*filter(None, found.lit.edge_labels)} == {*re.findall(r"[\d.]+", factors)} - {"1"}
+    assert eval(factors.replace("×", "*").replace("÷", "/")) == pytest.approx(float(product.replace(",", "")), rel=0.02)

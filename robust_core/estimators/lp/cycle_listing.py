@@ -20,6 +20,7 @@ class Cycle:
     items: tuple[str, ...]
     pairs: tuple[int, ...]  # the row of the pair from each item to the next
     odds: tuple[float, ...]  # of each item beating the next
+    forward: tuple[bool, ...]  # whether each of those is its pair's item a
     product: float
     tolerance: float  # the largest product that noise and misfit explain
 
@@ -38,7 +39,7 @@ def inconsistent_cycles(search: CycleSearch, names: Sequence[str]) -> list[Cycle
 
 
 def cycles_through(search: CycleSearch, names: Sequence[str], pair: int) -> list[Cycle]:
-    """The shortest cycles through a pair, and any inconsistent ones that start on it."""
+    """Inconsistent cycles that start on a pair, then others through it; the shortest of each first."""
     no_mass, both_ways = np.zeros(len(search.cost)), np.flatnonzero(search.arcs.pair == pair)
     found = search.starting_with(both_ways, np.arange(2), no_mass, 4, search.test.max_length)
     paths = Paths(both_ways[None, :1], np.zeros(1), np.zeros(1))
@@ -47,7 +48,7 @@ def cycles_through(search: CycleSearch, names: Sequence[str], pair: int) -> list
         found.append(search.close(paths, no_mass).arcs[:, :ENOUGH_CYCLES])
         if sum(arcs.shape[1] for arcs in found) >= ENOUGH_CYCLES:
             break
-    return _describe(search, names, found)
+    return sorted(_describe(search, names, found), key=lambda cycle: (not cycle.inconsistent, len(cycle.items)))
 
 
 def _describe(search: CycleSearch, names: Sequence[str], found: list[Ints]) -> list[Cycle]:
@@ -62,5 +63,7 @@ def _describe(search: CycleSearch, names: Sequence[str], found: list[Ints]) -> l
         logs = np.append(steps, [steps.sum(), steps.sum() - least + test.slack[len(walk)]])
         *odds, product, tolerance = np.where(logs > 700, np.inf, np.exp(logs.clip(max=700))).tolist()
         route = tuple(names[item] for item in items)
-        cycles[frozenset(pairs.tolist())] = Cycle(route, tuple(pairs.tolist()), tuple(odds), product, tolerance)
+        cycles[frozenset(pairs.tolist())] = Cycle(
+            route, tuple(pairs.tolist()), tuple(odds), tuple((sign > 0).tolist()), product, tolerance
+        )
     return sorted(cycles.values(), key=lambda cycle: (not cycle.inconsistent, -cycle.product, len(cycle.items)))

@@ -10,7 +10,6 @@ import numpy as np
 
 from robust_core._common import progress
 from robust_core._common.errors import InputError
-from robust_core.comparisons import Comparisons
 from robust_core.estimators import Method
 from robust_core.experiments.evaluation import LIVE_OPTIONS, Outcome, evaluate
 from robust_core.simulation import Scenario, simulate
@@ -50,8 +49,11 @@ class Draw:
         total = data.wins_a + data.wins_b
         wins = total * self.factor * data.wins_a / (self.factor * data.wins_a + data.wins_b)
         wins = np.minimum(wins if data.exact else wins.round(), total)
-        counts = np.where(chosen, [wins, total - wins], [data.wins_a, data.wins_b])
-        changed = Comparisons.from_rows(data.items, data.a, data.b, *counts, exact=data.exact)
+        counts, rows = np.where(chosen, [wins, total - wins], [data.wins_a, data.wins_b]), data.rows
+        share = (counts[0] / total)[rows.pair]  # each of the pair's voters gets an equal part, and all stay known
+        told = np.where(chosen[rows.pair], rows.count * [share, 1 - share], [rows.wins_a, rows.wins_b])
+        rows = replace(rows, wins_a=told[0], wins_b=told[1], ties=rows.ties * ~chosen[rows.pair])
+        changed = replace(data, wins_a=counts[0], wins_b=counts[1], rows=rows)
         return replace(drawn, data=changed, is_corrupted=drawn.is_corrupted | chosen, is_false=None)
 
     def evaluate(self, scenario: Scenario, method: Method) -> Outcome | str:

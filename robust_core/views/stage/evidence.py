@@ -17,15 +17,17 @@ from robust_core.views.tables import cycle_sentence
 MOST_PATHS = 100_000  # beyond these, a pair's share is taken from a sample of its cycles
 SHADED_LENGTHS = 3, 4
 ALL = "all"
+LABELLED_ITEMS = 12  # among so few, a chosen cycle has room for its odds
 
 
 class Lit(NamedTuple):
     pairs: Sequence[int] = ()
     items: Sequence[int] = ()
     label: str = "Chosen"
+    edge_labels: Sequence[str] | None = None
 
     def drawing(self) -> dict[str, Any]:
-        return {"lit_pairs": self.pairs, "lit_items": self.items, "lit_label": self.label}
+        return dict(zip(("lit_pairs", "lit_items", "lit_label", "edge_labels"), self, strict=True))
 
 
 NOTHING = Lit()
@@ -72,9 +74,10 @@ class Choice(NamedTuple):
     chosen: str
     sentence: str
     pairs: list[int]
+    odds: list[str] | None = None  # a label for each of the data's pairs, where the chosen cycle's are to be drawn
 
     @classmethod
-    def of(cls, cycles: Sequence[Cycle], wanted: str, none: str, data: Comparisons | None = None) -> "Choice":
+    def of(cls, cycles: Sequence[Cycle], wanted: str, none: str, data: Comparisons) -> "Choice":
         if not cycles:
             return cls({}, "", none, [])
         listed = {focus_text(sorted(cycle.pairs)): cycle for cycle in cycles}
@@ -88,10 +91,17 @@ class Choice(NamedTuple):
         if chosen == ALL:
             sentence = f"Inconsistent: {sum(cycle.inconsistent for cycle in cycles)} of the {len(cycles)} listed."
             return cls(texts, ALL, sentence, [pair for cycle in cycles for pair in cycle.pairs])
-        sentence, pairs = cycle_sentence(listed[chosen]), list(listed[chosen].pairs)
-        if data and not data.exact and not (data.wins_a * data.wins_b)[pairs].all():
+        cycle, labelled = listed[chosen], data.n_items <= LABELLED_ITEMS
+        sentence, pairs = cycle_sentence(cycle, as_drawn=labelled), list(cycle.pairs)
+        if not data.exact and not (data.wins_a * data.wins_b)[pairs].all():
             sentence += " A side with no wins counts as having half of one."
-        return cls(texts, chosen, sentence, pairs)
+        if not labelled:
+            return cls(texts, chosen, sentence, pairs)
+        odds = {
+            pair: number(each if ahead else 1 / each)
+            for pair, each, ahead in zip(pairs, cycle.odds, cycle.forward, strict=True)
+        }
+        return cls(texts, chosen, sentence, pairs, [odds.get(pair, "") for pair in range(data.n_pairs)])
 
     def part(self, label: str) -> Part:
         picker = Controls({"cycle": self.chosen}).select("cycle", label, self.texts) if self.texts else None
@@ -113,17 +123,19 @@ def examine(
     if len(items) == 1:
         pairs = np.flatnonzero((data.a == items[0]) | (data.b == items[0]))
         lit = Lit(pairs.tolist(), items, "Chosen item")
-        return Evidence(_item_facts(result, items[0], pairs, truth), "", Choice.of([], "", ""), lit)
+        return Evidence(_item_facts(result, items[0], pairs, truth), "", Choice.of([], "", "", data), lit)
     if not items:
         choice = Choice.of(tester.cycles(), cycle, "No cycle strays beyond noise. Click a pair to inspect it.", data)
         ends = [] if choice.chosen == ALL else np.union1d(data.a[choice.pairs], data.b[choice.pairs]).tolist()
         label = "Inconsistent cycles, worst first. Click a pair or an item to inspect it."
-        return Evidence("", label, choice, Lit(choice.pairs, ends, "Chosen cycle"))
+        return Evidence("", label, choice, Lit(choice.pairs, ends, "Chosen cycle", choice.odds))
     names = data.items[items[0]], data.items[items[1]]
     pair = int(data.find_pairs([names])[0])
     choice = Choice.of(tester.cycles(names), cycle, "No short cycle passes through it.", data)
-    lit = Lit([pair, *choice.pairs], items, "Chosen pair and cycle")
-    return Evidence(_pair_facts(result, pair, truth, tester.x), "Cycles through this pair", choice, lit)
+    lit = Lit([pair, *choice.pairs], items, "Chosen pair and cycle", choice.odds)
+    return Evidence(
+        _pair_facts(result, pair, truth, (tester if truth else result).x), "Cycles through this pair", choice, lit
+    )
 
 
 def _pair_facts(result: Ranking, pair: int, truth: Scenario | None, x: Floats | None) -> str:

@@ -108,6 +108,8 @@ def glossary(bench: Bench) -> Part:
         *(f"{method.label}: {method.summary}" for method in bench.methods.values()),
         "Error: the summed distance between the estimated and the true weights, from 0 to 2.",
         COLUMNS_EXPLAINED,
+        "Other draws: the same setting with other seeds. Each is a tick beside this draw's bar.",
+        "Contested: the data supports another place for the item about as well.",
         "Shading: the share of the cycles of three or four pairs through a pair that are inconsistent.",
     ]
     return fold("What is all this?", *(text(line, "aside") for line in lines))

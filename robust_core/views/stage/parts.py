@@ -72,15 +72,17 @@ class Controls:
         return {"kind": kind, "name": name, "label": label, "value": as_json(self.values[name]), **more}
 
     def slider(self, name: str, label: str, stops: Iterable[Any], auto_at: float = -1, **more: Any) -> Part:
-        """A slider over uneven stops. One that is a word, such as "auto", stands where `auto_at` would."""
+        """A slider over uneven stops, which may map to their texts. A word such as "auto" stands at `auto_at`."""
 
         def shown(stop: Any) -> str:
+            if isinstance(stops, Mapping):
+                return stops[stop]
             if not isinstance(stop, str):
                 return number(stop)
             return stop if auto_at < 0 else f"{stop} ({number(auto_at)})"
 
-        stops = sorted({*stops, self.values[name]}, key=lambda stop: auto_at if isinstance(stop, str) else stop)
-        return self._control("slider", name, label, options=[[as_json(stop), shown(stop)] for stop in stops], **more)
+        ordered = sorted({*stops, self.values[name]}, key=lambda stop: auto_at if isinstance(stop, str) else stop)
+        return self._control("slider", name, label, options=[[as_json(stop), shown(stop)] for stop in ordered], **more)
 
     def select(self, name: str, label: str, texts: Mapping[Any, str], **more: Any) -> Part:
         """`sets` may map an option to the values that it stands for."""

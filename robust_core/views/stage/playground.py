@@ -94,9 +94,12 @@ class Playground:
 
     def frame(self, values: Values, patient: bool) -> Frame:
         attack, preset = self.attacks[values["attack"]], PRESETS.get(presets.preset_of(values))
+        headline = preset.look_at if preset else self.sources[values["data"]].credit or attack.summary
         try:
             scene = self.scene(values, patient)
             honest, columns, unfinished = scene.scenario.honest, self._columns(scene), scene.unfinished
+            if not (preset or values["hide"] or scene.scenario.rate):
+                headline = f"The attack has corrupted nothing yet. {headline}"
         except InputError as refusal:
             honest, unfinished = None, False
             columns = [group("main", text(f"This setting cannot be drawn. {refusal}", "warning"))]
@@ -108,7 +111,6 @@ class Playground:
             knobs.pickers(values, self.attacks, titles, honest.items if honest else ()),
             group("saving", {"kind": "save", "label": "Save as a page"}) if honest else None,
         )
-        headline = preset.look_at if preset else self.sources[values["data"]].credit or attack.summary
         return Frame(group("playground", group("head", text(headline)), controls, *columns), unfinished)
 
     def _columns(self, scene: Scene) -> list[Part]:
@@ -120,11 +122,12 @@ class Playground:
         )
         lit, facts = scene.focus()
         main = group("main", tools, scene.graph(lit, picks=True), group("evidence", *facts, *scene.notes()))
+        score: list[Part | None]
         if hide:
             score = [panels.pruned_counts(self.bench, scene.outcomes)]
         else:
             play = parts.play("gamma", "Play γ upward", panels.GAMMAS, curve=True)
-            curve = scene.curve(panels.GAMMAS if scene.values["curve"] else ())
+            curve = scene.curve(panels.GAMMAS) if scene.values["curve"] else None
             growth = group("growth", group("tools", play, controls.switch("curve", "Curves")), curve)
-            score = [*scene.errors(), growth, scene.verdict_part()]
+            score = [*scene.errors(), growth if scene.values["attack"] != "whole_cut" else None, scene.verdict_part()]
         return [main, group("score", *score, panels.glossary(self.bench)), scene.places(lit)]

@@ -75,7 +75,8 @@ class Scene:
 
     def notes(self) -> list[Part | None]:
         notes = [*self.scenario.notes, *(self.result.fit.notes if self.result else ())]
-        if self.draw.factor != 1 and (pair := evidence.focused_items(self.values["tampered"], self.scenario.data))[1:]:
+        pair = evidence.focused_items(self.values["tampered"], self.scenario.data)
+        if self.truth and self.draw.factor != 1 and len(pair) == 2:
             names = " over ".join(self.scenario.data.names[pair])
             notes.append(f"The odds of {names} were multiplied by {self.draw.factor:g} by hand.")
         refusals = {self.bench.methods[name].label: why for name, why in self.outcomes.items() if isinstance(why, str)}
@@ -106,7 +107,8 @@ class Scene:
         if self.truth:
             columns = columns[-1:] if max(map(len, names)) > 3 else columns
             columns.insert(len(columns) // 2, ("True", "", np.log(self.truth.weights)))
-        return group("order", panels.places(names, columns, lit.items) if columns else None)
+        marked = [self.truth.target] if self.truth and self.truth.target is not None else []
+        return group("order", panels.places(names, columns, [*lit.items, *marked]) if columns else None)
 
     def verdict(self) -> Identifiability:
         """Theorem 1's. One that was found in time is kept; a hurried one that is undecided is tried again."""
@@ -137,4 +139,7 @@ class Scene:
             return group("verdict", text(self.rates()))
         found, showing = self.verdict(), self.values["focus"] == FAILING_CUT
         toggle = button("Hide the cut" if showing else "Show the cut", focus="" if showing else FAILING_CUT)
-        return group("verdict", text(f"{self.rates()} {found.summary}"), toggle if found.verdict == "fails" else None)
+        guess = " So a method can only guess, by which weights look more ordinary." * (found.rival is not None)
+        return group(
+            "verdict", text(f"{self.rates()} {found.summary}{guess}"), toggle if found.verdict == "fails" else None
+        )
