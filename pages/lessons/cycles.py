@@ -11,7 +11,7 @@ from pages.widgets.setting import FIELDS
 from robust_core._common.wording import number
 from robust_core.teaching.presets import FACTORS
 from robust_core.views.stage.evidence import Choice, Lit, focus_text
-from robust_core.views.stage.parts import Controls, Part, Values, text
+from robust_core.views.stage.parts import Controls, Part, Values
 from robust_core.views.stage.scene import Scene
 
 SETTING: dict[str, Any] = {"n": 5, "p": 0.9, "L": math.inf, "gamma": 0, "seed": 2}
@@ -47,7 +47,6 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     choice, odds = Choice.of(cycles, values["cycle"], "", data), [*map(number, data.wins_a / data.wins_b)]
     yield scene.graph(Lit(choice.pairs, (), "Chosen cycle"), edge_labels=odds, pruned=None, side=None, height=400)
     yield choice.part("Cycles through that pair")
-    yield text("Lines show the odds of the lower-numbered item. Walking a line the other way divides by them.", "aside")
 
 
 page.predict(

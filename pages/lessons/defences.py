@@ -91,7 +91,7 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     yield text(f"{CASES[values['case']][2]} {finding(scene)}")
     table = group("table", panels.errors(scene.bench, scene.outcomes), text(panels.COLUMNS_EXPLAINED, "aside"))
     whose = group("tools", text("As pruned by", "aside"), Controls(values).pills("shown", "Whose pruning", DEFENCES))
-    yield group("beside", table, group("drawn", whose, scene.graph(shading=None, height=460)))
+    yield group("beside", table, group("drawn", whose, scene.graph(shading=None, height=420)))
 
 
 @st.cache_data(show_spinner=False)

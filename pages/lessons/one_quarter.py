@@ -32,7 +32,7 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
         f"{scene.scenario.is_corrupted[scene.crossing].mean():.0%} of the pairs across the cut lie. "
         f"The error of Majority is {scene.error('majority')}, and of the plain fit (HMM) {scene.error('hmm')}."
     )
-    yield group("beside", scene.curve(STOPS), scene.graph(shading=None, height=460))
+    yield group("beside", scene.curve(STOPS), group("drawn", scene.graph(shading=None, height=420)))
 
 
 page.predict(

@@ -36,6 +36,7 @@ STYLE = """<style>
 .rr-scores thead th { font-weight: 600; }
 .rr-scores th { font-weight: normal; }
 .rr-scores b { color: light-dark(#0d7a50, #3fcf94); }
+@media (width < 420px) { button[data-variant="segmented_control"] { padding-inline: 0.55rem; } }
 /* White on the dark theme's blue, which must be light enough for text, would be too faint. */
 [data-testid="stBaseButton-primary"]:enabled,
 [data-testid="stMultiSelect"] [data-tag] { background: #1f6fb2 !important; }
