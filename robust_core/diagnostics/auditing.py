@@ -200,6 +200,12 @@ def _fields(part: Any, *but: str) -> dict[str, Any]:
     return {each.name: getattr(part, each.name) for each in fields(part) if each.name not in but}
 
 
+def _cells(column: pd.Series) -> list[Any]:
+    cells = column.to_numpy(object, copy=True)
+    cells[~np.isfinite(column) if column.dtype.kind == "f" else column.isna()] = None
+    return cells.tolist()
+
+
 def _jsonable(value: Any) -> Any:
     match value:
         case float():
@@ -207,8 +213,7 @@ def _jsonable(value: Any) -> Any:
         case np.generic():
             return value.item()
         case pd.DataFrame():
-            known = value.notna() & ~value.isin([math.inf, -math.inf])
-            columns = [value[name].astype(object).where(known[name], None).tolist() for name in value]
+            columns = [_cells(column) for _, column in value.items()]
             return [dict(zip(value.columns, row, strict=True)) for row in zip(*columns, strict=True)]
         case Note():
             return str(value)

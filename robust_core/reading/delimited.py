@@ -161,7 +161,7 @@ def _find_fault(content: bytes, layout: Layout) -> InputError:
 
 def _compact(cells: pd.Series) -> pd.Series:
     """Each distinct text once, unless most are distinct, as times and ids are."""
-    if len(cells) > 1000 and cells.iloc[:1000].nunique() > 990:
+    if len(cells) > 1000 and cells.iloc[:: len(cells) // 1000].nunique() > 900:  # neighbours often share a time
         return cells.astype("str")
     codes, texts = pd.factorize(cells.to_numpy())
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str")), cells.index)

@@ -104,6 +104,7 @@ def shaped(shape):
 @pytest.mark.parametrize("shape", ["random", "ladder", "tailed"])
 @pytest.mark.parametrize("method", ["asr", "hmm"])
 def test_the_sparse_solvers_agree_with_dense_algebra(monkeypatch, method, shape):
+    monkeypatch.setattr(graph, "DENSE_LIMIT", 0)
     sparse = rc.rank(shaped(shape), method)
     monkeypatch.setattr(graph, "DENSE_LIMIT", 10_000)
     assert sparse.scores == pytest.approx(rc.rank(shaped(shape), method).scores, abs=1e-5)

@@ -13,7 +13,7 @@ from robust_core._common.blas import one_thread
 from robust_core.comparisons import Floats, Ints, Mask, sum_by
 from robust_core.estimators.algebra.sparse_solver import SparseSolver
 
-DENSE_LIMIT = 250  # items; up to here a dense factorisation beats iterating
+DENSE_LIMIT = 400  # items; up to here a dense factorisation beats iterating on real schedules, which mix slowly
 TINY_LIMIT = 63  # items; up to here, squaring the matrix of links is quicker than setting up a sparse search
 RIDGE = 1e-11  # relative to the diagonal: makes a Laplacian definite without tying down any item
 
