@@ -11,6 +11,7 @@ from crowdkit.aggregation import NoisyBradleyTerry
 
 import robust_core as rc
 from benchmarks.measure import FIRST_SEED, duration, seconds, table
+from examples.own_methods import fans
 from robust_core.experiments.pool import worker_pool
 from robust_core.reading.catalogue import fetch
 from robust_core.simulation.samples import as_votes
@@ -36,6 +37,8 @@ ATTACKS = {
     "28 of 5, for, cover": _few("puppets", 5, cover=4),
     "28 of 5, against": _few("detractors", 5),
     "28 of 5, against, cover": _few("detractors", 5, cover=4),
+    "10 of 20, four in five for": {"attack": fans},
+    "10 of 20, seven in ten for": {"attack": partial(fans, loyalty=0.7)},
     "Omnipresent, a tenth of the votes": {"attack": "omnipresent"},
     "Omnipresent, as much cover": {"attack": "omnipresent", "cover": 1},
     "Bait, 48 of 10": {"attack": "bait", "false_votes": 480},
@@ -56,7 +59,7 @@ HONEST = {
 
 @cache
 def _source(log: str) -> dict[str, Any]:
-    return {"graph": "complete"} if log == "arena" else {"truth": rc.rank(fetch(log), "hmm")}
+    return {"graph": "complete", "votes": 10_000} if log == "arena" else {"truth": rc.rank(fetch(log), "hmm")}
 
 
 def _scenario(log: str, setting: dict[str, Any], seed: int) -> tuple[rc.Scenario, rc.Comparisons]:
@@ -66,6 +69,9 @@ def _scenario(log: str, setting: dict[str, Any], seed: int) -> tuple[rc.Scenario
     if setting["attack"] in ("detractors", "stuffed_ties"):
         truth = rc.simulate(**setting).truth
         setting["target"] = np.random.default_rng(seed).choice(truth.nlargest(len(truth) // 2).index)
+    if callable(setting["attack"]):
+        clean = rc.simulate(**setting | {"attack": "puppets", "gamma": 0})
+        setting |= {"target": clean.data.items[clean.target], "gamma": 200 / len(clean.data.rows)}
     scenario = rc.simulate(**setting)
     data = scenario.data
     if elsewhere:

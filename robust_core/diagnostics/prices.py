@@ -1,7 +1,7 @@
 """The price of a place in false votes, and how far an item could have been moved unseen.
 
-The votes are those that no test of pairs, accounts or times can see: one to an account, spread over the log and over
-the item's usual opponents. Only the number of times that the item is met can give them away.
+The votes are those that no test of pairs, accounts or times can see: one to an account that also votes honestly,
+spread over the log and the item's usual opponents. Only the number of times that the item is met can give them away.
 """
 
 from dataclasses import dataclass

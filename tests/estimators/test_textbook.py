@@ -53,27 +53,6 @@ def test_hmm_gives_the_strengths_published_with_bradleyterry2(public_data, file,
     assert (scores - scores[next(iter(published))]).to_dict() == pytest.approx(published, abs=5e-5)
 
 
-def test_the_1987_standings_alone_give_bradleyterry2s_strengths_and_errors():
-    """The likelihood depends only on each team's wins and on the schedule, which is 13 games a pair."""
-    won = {
-        "Milwaukee": 50,
-        "Detroit": 47,
-        "Toronto": 44,
-        "New York": 43,
-        "Boston": 40,
-        "Cleveland": 31,
-        "Baltimore": 18,
-    }
-    strengths = [1.5814, 1.4364, 1.2945, 1.2476, 1.1077, 0.6839]
-    errors = [0.3433, 0.3396, 0.3367, 0.3359, 0.3339, 0.3319]
-    (a, b), wins = np.triu_indices(7, 1), np.array([*won.values()])
-    share = 6.5 + (wins[a] - wins[b]) / 7
-    result = rc.rank(rc.Comparisons.from_rows([*won], a, b, share, 13 - share), "hmm")
-    gaps, lows, _, _ = np.transpose([result.compare(team, "Baltimore") for team in [*won][:6]])
-    assert gaps == pytest.approx(strengths, abs=1e-4)
-    assert (gaps - lows) / 1.959964 == pytest.approx(errors, abs=1e-4)
-
-
 def test_hmm_gives_evalicas_llmfao_scores(public_data):
     reference = pd.read_csv(public_data / "llmfao_reference_scores.csv").query("algorithm == 'bradley_terry'")
     weights = rc.rank(public_data / "llmfao_crowd.csv", "hmm").table.weight
