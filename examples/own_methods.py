@@ -42,7 +42,7 @@ def upsets(honest, truth, gamma, rng):
 def fans(honest, truth, gamma, rng, target=None, loyalty=0.8, accounts=10):
     """New accounts add γ votes for each in the log, all on one item, and most of them for it."""
     log, target = honest.to_log(), target or truth.idxmin()
-    size = round(gamma * len(log))
+    size = round(gamma * honest.count.sum())
     won, voters = 1 * (rng.random(size) < loyalty), [f"fan {number % accounts}" for number in range(size)]
     added = {"left": target, "right": rng.choice(truth.index.drop(target), size), "voter": voters}
     return pd.concat([log, pd.DataFrame(added | {"left_wins": won, "right_wins": 1 - won, "ties": 0})])

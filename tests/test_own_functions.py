@@ -186,3 +186,18 @@ def test_a_log_is_read_back_as_it_was_cast(sided):
     for field in "pair", "wins_a", "wins_b", "ties", "side", "voter", "category", "time":
         assert np.array_equal(getattr(again, field), getattr(data.rows, field))
     assert list(again.columns["rest"]) == [1, -2, -3]
+
+
+def test_the_error_of_a_ranking_goes_by_its_names(scenario):
+    shuffled = rc.rank(scenario.data.with_items(scenario.data.items[::-1]))
+    assert scenario.error(shuffled) == pytest.approx(scenario.error(rc.rank(scenario.data).scores))
+
+
+def test_a_misspelt_option_of_an_attack_is_named():
+    with pytest.raises(rc.InputError, match="unexpected keyword argument 'loyalt'"):
+        rc.simulate(votes=500, attack=partial(fans, loyalt=0.7))
+
+
+def test_an_attacked_log_keeps_its_carried_columns():
+    truth = rc.rank(tasting().assign(sugar=np.arange(6000) % 3), adjust=["sugar"])
+    assert "sugar" in rc.simulate(truth=truth, attack=lambda honest, *_: honest.to_log()).data.rows.columns

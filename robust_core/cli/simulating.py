@@ -57,14 +57,14 @@ def simulate(truth: Path | None, option: tuple[str, ...], **given: Any) -> None:
 
     files.protect([given["data"], *given["plugin"]], truth)
     settings = {name: _value(name, given[name]) for name in PARAMETERS if given[name] is not None}
-    if own := {name: [options.value_of(text)] for name, text in map(options.assignment, option)}:
+    if own := {name.rpartition(".")[2]: [options.value_of(text)] for name, text in map(options.assignment, option)}:
         (settings["attack"],) = _variants(settings.get("attack", SIMULATION["attack"]), own)
     with console.working():
         scenario = simulation.simulate(**settings, seed=given["seed"], truth=_real(given))
     if truth:
         files.write(truth, exports.to_csv(scenario.truth.reset_index()))
     data, lies = scenario.data, scenario.is_corrupted
-    if data.rows.voter is None or (scenario.is_false is None and not {"votes", "voters", "drift"} & set(settings)):
+    if not data.has_accounts or (scenario.is_false is None and not {"votes", "voters", "drift"} & set(settings)):
         table = data.to_frame().assign(corrupted=lies)
     else:
         table = data.to_log().convert_dtypes()

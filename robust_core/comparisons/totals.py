@@ -233,8 +233,8 @@ class Comparisons:
 
     def to_log(self) -> pd.DataFrame:
         """The rows as cast, with their sides, voters, times and categories, in a shape that `load` reads back."""
-        if self.exact:
-            return self.to_frame()
+        if self.exact or self.rows.ballot is not None:
+            raise InputError("Exact probabilities and ballots are not a log of votes. to_frame has their pairs.", "log")
         turn = np.zeros(len(self.rows), bool) if self.rows.side is None else self.rows.side < 0
         rows, ends = self.rows.turned(turn), np.array([self.a, self.b])[:, self.rows.pair]
         ends, header = np.where(turn, ends[::-1], ends), ("left", "right", "left_wins", "right_wins", "ties")
@@ -244,6 +244,8 @@ class Comparisons:
         neutral = np.ones(len(rows), bool) if rows.side is None else rows.side == 0
         columns |= {"neutral": neutral if neutral.any() else None, "time": rows.time}
         known = {name: values for name, values in columns.items() if values is not None}
+        for name in known.keys() & rows.columns:
+            raise InputError(f"The carried column {name!r} has the name of one of the log's own. Rename it.", "log")
         return pd.DataFrame(known | dict(rows.columns))
 
     def to_networkx(self) -> "nx.DiGraph":

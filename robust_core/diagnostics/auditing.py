@@ -123,7 +123,7 @@ class Audit:
 
     @cached_property
     def one_offs(self) -> Devotees | None:
-        return find_devotees(self.ends)
+        return find_devotees(self.ends, self.voters.blocs if self.voters else ())
 
     @cached_property
     def categories(self) -> pd.DataFrame | None:

@@ -104,7 +104,8 @@ def run_function(function: Callable[..., Any], name: str, world: World) -> Corru
     with blaming("attack", name):
         returned = function(honest.copy(), truth, world.gamma, world.rng, **aim)
     try:
-        data = load(returned)
+        whole = returned.dropna(axis=1) if isinstance(returned, pd.DataFrame) else ()
+        data = load(returned, carry=[name for name in honest.rows.columns if name in whole])
     except InputError as refusal:
         raise InputError(f"The attack {name!r} returned data that cannot be read. {refusal}", "function") from None
     if strangers := list(data.names.difference(honest.names)):

@@ -235,5 +235,5 @@ def as_attack(given: AttackLike) -> Attack:
     if not callable(given):
         return choose("attack", given, ATTACKS)
     name, summary = describe(given)
-    aimed = "target" in inspect.signature(given).parameters
+    aimed = "target" in inspect.signature(given.func if isinstance(given, partial) else given).parameters
     return Attack(name, name, summary, partial(run_function, given, name), takes_target=aimed, function=given)

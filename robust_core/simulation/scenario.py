@@ -71,7 +71,8 @@ class Scenario:
 
         Give a ranking, an array in the order of the items, or a Series by name. One named `weight` holds weights.
         """
-        scores = getattr(scores, "scores", scores)
+        if isinstance(scores, Fitted):
+            scores = pd.Series(scores.scores, scores.data.names)
         if isinstance(scores, pd.Series) and scores.name == "weight":
             return float(np.abs(self.data.per_item(scores / scores.sum(), "The weights") - self.weights).sum())
         return float(np.abs(softmax(self.data.per_item(scores, "The scores")) - self.weights).sum())

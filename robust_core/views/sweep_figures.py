@@ -72,15 +72,18 @@ def _along(table: pd.DataFrame, column: str, *, evenly: bool = False) -> tuple[p
 
 
 def _swept(rows: pd.DataFrame, *drawn: str | None) -> list[str]:
-    """The other parameters that vary among one method's rows. Another method's option leaves its results alone."""
-    parameters = [*itertools.takewhile(lambda name: name not in COLUMNS, map(str, rows))]
-    varied = [name for name in parameters if rows[name].nunique(dropna=False) > 1]
+    """The other settings that vary among one method's rows. A column with a value for each row is no setting."""
+    cells = rows.groupby([_named(rows, name) for name in drawn if name], observed=True)
 
     def matters(name: str) -> bool:
-        rest = [_named(rows, other) for other in (*varied, "seed") if other != name]
-        return bool(rows.groupby(rest, observed=True).error.nunique().max() > 1)
+        """Another method's option leaves every result as it is."""
+        results = rows.filter([metric for metric in METRICS if metric != "seconds"])
+        parts = results.groupby(_named(rows, name), observed=True)
+        return len({np.sort(part.to_numpy(float), axis=0).tobytes() for _, part in parts}) > 1
 
-    return [name for name in varied if name not in drawn and matters(name)]
+    others = [name for name in map(str, rows) if name not in (*COLUMNS, *drawn)]
+    settings = [name for name in others if name in PARAMETER_LABELS or 2 * rows[name].nunique() <= len(rows)]
+    return [name for name in settings if cells[name].nunique(dropna=False).max() > 1 and matters(name)]
 
 
 def _parts(rows: pd.DataFrame, swept: list[str]) -> list[tuple[list[str], pd.DataFrame]]:
@@ -105,10 +108,10 @@ def curves(
     `panel` names a second parameter, whose values are drawn side by side. Any others give each method more lines.
     """
     coordinates, x_axis = _along(table, x)
+    swept = {method: _swept(rows, x, panel) for method, rows in table.groupby("method", sort=False)}
     table = table.assign(at=coordinates).sort_values("at", kind="stable")
     panels = _parts(table, [panel] if panel else [])
     log_log = x == "L" and metric == "error" and x_axis.get("type") == "log"
-    swept = {method: _swept(rows, x, panel) for method, rows in table.groupby("method", sort=False)}
     traces: list[dict[str, Any]] = []
     key = {"type": "rect", "xref": "paper", "yref": "paper", "x0": 0, "x1": 0, "y0": 0, "y1": 0, "line_width": 0}
     key |= {"fillcolor": faded(GREY, 0.25), "showlegend": True, "name": "Middle half of trials"}

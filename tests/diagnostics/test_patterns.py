@@ -120,3 +120,10 @@ def test_votes_with_no_name_or_by_half_hearted_devotees_are_reported(voter):
     found = rc.audit(pd.concat([tasting(), added.assign(voter=[voter.format(n % 100) for n in range(400)])])).one_offs
     assert (found.item, found.votes, found.wins) == (TEAS[-1], 400, 267)
     assert len(found.voters) == (100 if voter else 1)
+
+
+@pytest.mark.parametrize("method", ["hmm", "consensus"])
+def test_a_bloc_is_not_reported_again_as_devotees_of_its_opponent(method):
+    puppets = {"left": TEAS[-1], "right": TEAS[0], "winner": "left", "voter": [f"p{n % 20}" for n in range(300)]}
+    audit = rc.audit(pd.concat([tasting(), pd.DataFrame(puppets)]), method)
+    assert len(audit.voters.blocs) == 1 and audit.one_offs is None

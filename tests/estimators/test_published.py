@@ -8,6 +8,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.optimize import lsq_linear
 
 import robust_core as rc
 
@@ -30,7 +31,8 @@ def with_totals(wins, games, home_wins=None):
     sums, totals = as_first - as_second, [*wins.values()] - as_second @ counts
     if home_wins:
         sums, totals = np.vstack([sums, np.ones(len(counts))]), np.append(totals, home_wins)
-    won = counts * (0.5 + np.linalg.lstsq(sums * counts @ sums.T, totals - sums @ counts / 2)[0] @ sums)
+    rows, wanted = np.vstack([1e5 * sums, np.eye(len(counts))]), np.append(1e5 * totals, counts / 2)
+    won = lsq_linear(rows, wanted, (1, counts - 1), "bvls").x
     return rc.Comparisons.from_rows(names, first, second, won, counts - won, sided=True)
 
 

@@ -1,6 +1,7 @@
 import itertools
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -64,3 +65,17 @@ def test_other_swept_settings_are_never_averaged_together():
     assert lines == {f"{ESCAPED}; option: 1": [0.1, 0.3], f"{ESCAPED}; option: 2": [1.1, 1.3], "HMM": [0.5, 0.5]}
     with pytest.raises(rc.InputError, match="also sweeps gamma"):
         views.phase_diagram(table, "option", "seed", method=NAME)
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        lambda table: table.reset_index(),
+        lambda table: table.iloc[:, ::-1].assign(twice=2 * table.gamma, ratio=np.linspace(0, 1, len(table))),
+        lambda table: table.assign(seed=range(len(table))),
+        lambda table: table.drop(columns="seed").drop_duplicates(),
+    ],
+)
+def test_settings_are_told_apart_in_a_table_that_was_reshaped(reshape):
+    lines = views.curves(reshape(table_over([1, 2])), "gamma").data[1::2]
+    assert [list(line.y) for line in lines] == [[0.1, 0.3], [1.1, 1.3]]

@@ -101,7 +101,7 @@ class Choice(NamedTuple):
             pair: number(each if ahead else 1 / each)
             for pair, each, ahead in zip(pairs, cycle.odds, cycle.forward, strict=True)
         }
-        sentence += " A line shows the odds of the item that sorts first, so walking it the other way divides."
+        sentence += " A line shows one item's odds against the other, so walking it the other way divides by them."
         return cls(texts, chosen, sentence, pairs, [odds.get(pair, "") for pair in range(data.n_pairs)])
 
     def part(self, label: str) -> Part:
