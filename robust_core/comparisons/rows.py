@@ -159,10 +159,10 @@ class Rows:
 
 
 def _among(index: Ints, names: Sequence[str], wanted: Sequence[str], role: str) -> Mask:
-    places = pd.Index(names).get_indexer(pd.Index(wanted))
-    if (places < 0).any():
-        raise unknown_name(role, wanted[int(places.argmin())], names)
-    return np.isin(index, places)
+    known = pd.Index(names)
+    for name in pd.Index(wanted).difference(known, sort=False):
+        raise unknown_name(role, name, names)
+    return known.isin(wanted)[index]
 
 
 def unknown_name(role: str, name: str, names: Sequence[str]) -> InputError:

@@ -90,3 +90,10 @@ def test_an_attack_on_real_votes_keeps_their_voters(attack):
     assert set(np.array(rows.voters)[rows.voter]) >= set(truth.data.rows.voters)
     assert np.bincount(rows.pair, rows.wins_a) == pytest.approx(data.wins_a)
     assert np.bincount(rows.pair, rows.wins_b) == pytest.approx(data.wins_b)
+
+
+def test_a_blank_voter_and_one_called_no_name_are_both_anonymous():
+    votes = pd.DataFrame({"winner": [*"ABAB"], "loser": [*"BABA"], "voter": ["", "(no name)", "Cy", "7"]})
+    audit = rc.audit(votes)
+    assert audit.data.rows.anonymous.tolist() == [True, True, False, False] and audit.findings
+    assert rc.rank(audit.data.without_voters(7), trust="Cy").data.count.sum() == 3

@@ -202,7 +202,7 @@ def _conduct(cells: _Cells, crowd: Ends, weights: Floats, blocs: tuple[Bloc, ...
 
     bloc, p_favour, target = np.full(cells.n_voters, -1), np.ones(cells.n_voters), np.full(cells.n_voters, -1)
     for place, each in reversed([*enumerate(blocs)]):
-        members = pd.Index(rows.voters).get_indexer(pd.Index(each.voters))
+        members = pd.Index(rows.voters).isin(each.voters)
         bloc[members], p_favour[members] = place, min(3 * data.n_items * np.exp(-each.evidence), FLAG)
         target[members] = -1 if each.item is None else data.find_item(each.item)
     record = crowd.record.by(cells.of_ends)
