@@ -49,10 +49,11 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
     buyers, holder = ([own], others[place - 2]) if place > 1 else (others[:NEAREST].tolist(), own)
     bid, buyer = min((_false_votes(result, each, scores[[holder]] - scores[each])[0, 0], each) for each in buyers)
     votes = max(float(np.ceil(bid)), 1)
-    summary = f"{name} leads unless about {cost[0]:,.0f} of its wins are false. " * (place == 1) + (
+    summary = (
         f"About {counted(votes, 'false win')} for {data.items[buyer]}, spread over its usual opponents, would take "
         f"{'first place' if place <= 2 else f'place {result.ranks[holder]:,}'} from {data.items[holder]}. "
     )
+    summary += f"Spread in that way, {cost[0]:,.0f} for {name} would explain its lead. " * (place == 1)
 
     rest = -np.sort(-met[(met > 0) & (np.arange(data.n_items) != own)])
     unseen = float(np.ceil(most_unseen(rest[standing_apart(rest) :]) - min(np.median(rest), met[own])))

@@ -59,12 +59,12 @@ def test_a_sweep_of_ones_own_runs_plug_ins(plugged, page):
     page.goto(f"{plugged}/experiments?study=custom&n=12&trials=1&x=attack&x_values=cut+reverse_first+clumsy")
     expect(page.get_by_text("Finished: 3 of 3")).to_be_visible()
     names = ["HMM", "LP", "Consensus", "win_count", "broken", MARKED_UP]
-    expect(page.locator(".st-key-curves .legendtext")).to_have_text(names)
+    expect(page.locator(".st-key-curves .legendtext")).to_have_text([*names, "Middle half of trials"])
     expect(page.locator(".st-key-curves .xtick")).to_contain_text(["reverse_first", "clumsy"])
     expect(page.get_by_text("8 of 18 runs failed")).to_be_visible()
     expect(page.get_by_text(re.compile("no <i>luck</i>"))).to_contain_text("tripped")
     page.reload()
-    expect(page.locator(".st-key-curves .legendtext")).to_have_text(names)
+    expect(page.locator(".st-key-curves .legendtext")).to_have_text([*names, "Middle half of trials"])
 
 
 def test_a_ready_made_experiment_runs_plug_ins(plugged, page):
