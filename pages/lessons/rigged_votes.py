@@ -36,15 +36,15 @@ def picture(scene: Scene, values: Values) -> Iterator[Part | None]:
     if target is None or not all(scene.outcomes.values()):
         return
     lp, consensus, true = scene.results["lp"], scene.results["consensus"], np.log(scenario.weights)
-    pruned = counted(lp.pruned.sum(), "pair")
-    cycles = f"The LP finds {counted(len(lp.cycles()), 'inconsistent cycle')}, and prunes {pruned}."
-    yield text(
+    told = (
         f"{scene.rates()} Item {scenario.data.items[target]} is truly in place {1 + np.sum(true > true[target])}, "
         f"and the honest votes alone put it in place {rc.rank(scenario.honest, 'hmm').ranks[target]}. "
         f"The LP puts it in place {lp.ranks[target]}, and Consensus in place {consensus.ranks[target]}. "
-        + cycles
-        * (values["guess"] is not None)
     )
+    if values["guess"] is not None:
+        cycles, pruned = counted(len(lp.cycles()), "inconsistent cycle"), counted(lp.pruned.sum(), "pair")
+        told += f"The LP finds {cycles}, and prunes {pruned}."
+    yield text(told)
     columns = [("LP", "lp", lp.scores), ("True", "", true), ("Consensus", "consensus", consensus.scores)]
     graph = scene.graph(Lit((), [target], "Target"), side=None, height=400)
     puppet = consensus.discounted.voter.isin(scenario.false_accounts)

@@ -12,7 +12,7 @@ import streamlit as st
 import robust_core as rc
 from pages.widgets.frame import explain
 from pages.widgets.pickers import Upload, show_pickers
-from pages.widgets.sweeping import forget_job
+from pages.widgets.sweeping import forget_jobs
 from pages.widgets.work import remember
 from robust_core.reading import ROLES, Question, Source, preview
 from robust_core.reading.catalogue import CATALOGUE, fetch
@@ -110,7 +110,7 @@ def ask_for_upload() -> None:
     def forget() -> None:
         for key in "upload", "memory":
             st.session_state.pop(key, None)
-        forget_job()
+        forget_jobs()
 
     def take(*, pasted_first: bool) -> None:
         """What was just given or, if that was cleared, whatever the other box holds."""

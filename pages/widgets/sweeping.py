@@ -75,6 +75,6 @@ def job_for(key: Hashable, plan: Plan) -> Job:
     return jobs[key]
 
 
-def forget_job() -> None:
+def forget_jobs() -> None:
     for job in st.session_state.pop("jobs", {}).values():
         job.wanted = 0

@@ -21,6 +21,12 @@ def number_distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
 
 
+def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Ranges of indices laid end to end: for each index, which range it is in, and the index itself."""
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
+
+
 def pair_keys(n: int, first: Ints, second: Ints) -> Ints:
     """A number for each pair of `n` items, whichever way round. `divmod(key, n)` gives it back, the lower first."""
     return np.minimum(first, second) * n + np.maximum(first, second)

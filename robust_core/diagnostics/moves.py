@@ -22,12 +22,10 @@ def reasons(robust: Ranking, plain: Ranking) -> pd.Series:
     general = "The two methods weigh the same results differently."
     if robust.pruned.any() or (weighing and weighing.blocs):
         general = "Other items' results were set aside or given less say."
-    drawn = robust.fit.prior is not None and np.isin(robust.status, ["thin", "unbounded"])
+    drawn = np.isin(robust.status, ["thin", "unbounded"]) & (robust.fit.prior is not None)
     causes = {
         "Its score barely changed; its neighbours' did.": np.abs(shift) < UNMOVED,
-        "Its results are few or one-sided, so the prior has a large say in its place.": np.broadcast_to(
-            drawn, shift.shape
-        ),
+        "Its results are few or one-sided, so the prior has a large say in its place.": drawn,
     }
     found = dict(zip(data.items, np.select([*causes.values()], [*causes], general).tolist(), strict=True))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from robust_core._common.wording import Note
-from robust_core.comparisons import Comparisons, Floats, Ints
+from robust_core.comparisons import Comparisons, Floats, Ints, ranges
 from robust_core.reading.limits import check_limit
 from robust_core.reading.tally import amount, drop_unused, note_on_items, nothing_to_compare
 
@@ -46,8 +46,7 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
 
     entry = np.arange(len(ballot))
     below = np.where(np.isinf(position), 0, np.cumsum(np.bincount(ballot))[ballot] - entry - 1)
-    upper = np.repeat(entry, below)
-    lower = np.arange(len(upper)) + np.repeat(entry + 1 - (np.cumsum(below) - below), below)
+    upper, lower = ranges(entry + 1, below)
     cast = ballot[upper]
     copies = ballots.copies[cast]
     losses = copies * (position[upper] == position[lower]) / 2

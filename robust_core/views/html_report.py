@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from robust_core._common.display import cut_note
 from robust_core._common.errors import require_type
 from robust_core.diagnostics import Audit
 from robust_core.views import tables
@@ -50,5 +51,4 @@ def _chart(figure: go.Figure) -> Markup:
 def _table(frame: pd.DataFrame) -> Markup:
     shown = frame.head(MAX_ROWS).convert_dtypes().astype(object).fillna("")
     html = shown.to_html(index=False, border=0, float_format="{:z,.6g}".format)
-    more = f"<p>The first {MAX_ROWS:,} of {len(frame):,} rows.</p>" * (len(frame) > MAX_ROWS)
-    return Markup(f'<div class="scroll">{html}{more}</div>')
+    return Markup(f'<div class="scroll">{html}{cut_note(frame, MAX_ROWS)}</div>')

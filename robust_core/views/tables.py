@@ -12,10 +12,8 @@ from robust_core.ranking.scales import SCALES, on_scale
 
 def cycle_sentence(cycle: Cycle, *, as_drawn: bool = False) -> str:
     """A graph is labelled with the odds of each pair's first item, so `as_drawn` divides where it goes against one."""
-    steps = zip(cycle.odds, cycle.forward, strict=True)
-    factors = " ".join(
-        f"÷ {number(1 / odds)}" if as_drawn and not ahead else f"× {number(odds)}" for odds, ahead in steps
-    )
+    steps = zip(cycle.pair_odds if as_drawn else cycle.odds, cycle.forward, strict=True)
+    factors = " ".join(f"{'÷' if as_drawn and not ahead else '×'} {number(odds)}" for odds, ahead in steps)
     product = f"{factors[2:] if factors[0] == '×' else f'1 {factors}'} = {number(cycle.product)}"
     verdict = "inconsistent" if cycle.inconsistent else "consistent"
     return f"The odds multiply to {product}, and noise explains at most {number(cycle.tolerance)}: {verdict}."

@@ -20,20 +20,11 @@ from tests.helpers import AWKWARD_NAMES, awkward_votes
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(run_command, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "votes.csv").write_text("winner,loser\nA,B\nA,B\nA,B\nB,A\n")
     awkward_votes().to_csv("awkward.csv", index=False)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["robust-rank", *map(str, arguments)])
-        try:
-            cli.main()
-        except SystemExit as stop:
-            return stop.code, *capsys.readouterr()
-        return 0, *capsys.readouterr()
-
-    return run
+    return run_command
 
 
 def frame(outcome):

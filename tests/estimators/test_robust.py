@@ -161,6 +161,7 @@ def test_a_lie_does_not_win_a_tied_cut_by_a_larger_count(method):
 def test_an_item_that_shifted_pairs_would_lift_far_above_the_rest_is_not_trusted(seed):
     """Its one honest pair is too noisy to place it, so only the lies' shared shift shows where else it could be."""
     scenario = rc.simulate(gamma=0.15, seed=seed)
-    result, off = rc.rank(scenario.data), rc.rank(scenario.data).scores - np.log(scenario.weights)
+    result = rc.rank(scenario.data)
+    off = result.scores - np.log(scenario.weights)
     assert scenario.error(result.scores) < 0.25
     assert (result.status[np.abs(off - np.median(off)) > 1] == "contested").all()

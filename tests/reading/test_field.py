@@ -1,5 +1,4 @@
 import io
-import sys
 from math import log
 from types import SimpleNamespace
 
@@ -7,7 +6,6 @@ import pandas as pd
 import pytest
 
 import robust_core as rc
-from robust_core.cli import main
 from robust_core.reading import ColumnsNeeded, preview
 from tests.reading.field_cases import READ, REFUSED, VOTES, lines, workbook
 
@@ -15,16 +13,10 @@ TWO_TO_ONE = {("X", "Y"): 2, ("Y", "X"): 1}
 
 
 @pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
+def command(run_command, tmp_path):
     def command(content, *options):
         (path := tmp_path / "votes").write_bytes(content)
-        monkeypatch.setattr(sys, "argv", ["robust-rank", "rank", str(path), "--method=hmm", "--format=csv", *options])
-        code = 0
-        try:
-            main()
-        except SystemExit as stop:
-            code = stop.code
-        out, err = capsys.readouterr()
+        code, out, err = run_command("rank", path, "--method=hmm", "--format=csv", *options)
         return SimpleNamespace(exit_code=code, stdout=out, stderr=err)
 
     return command

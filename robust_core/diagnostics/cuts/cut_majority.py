@@ -19,7 +19,7 @@ from robust_core.estimators.sample import Sample
 
 CUTS_TRIED_FOR_A_RIVAL = 10
 SHIFTS_TRIED = 25
-NOISE_SLACK = 0.01  # with finite counts, a few pairs fit either side by luck
+NOISE_SLACK = 0.01  # with finite counts, a few pairs fit either explanation by luck
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from robust_core._common.blas import one_thread
-from robust_core.comparisons import Floats, Ints, Mask, sum_by
+from robust_core.comparisons import Floats, Ints, Mask, ranges, sum_by
 from robust_core.estimators.algebra.sparse_solver import SparseSolver
 
 DENSE_LIMIT = 400  # items; up to here a dense factorisation beats iterating on real schedules, which mix slowly
@@ -29,9 +29,8 @@ class Arcs(NamedTuple):
 
     def leaving(self, items: Ints) -> tuple[Ints, Ints]:
         """Every arc out of each of `items`, as (position in `items`, arc)."""
-        degree = self.start[items + 1] - self.start[items]
-        owner = np.repeat(np.arange(len(items)), degree)
-        return owner, np.arange(len(owner)) + (self.start[items] - np.cumsum(degree) + degree)[owner]
+        first = self.start[items]
+        return ranges(first, self.start[items + 1] - first)
 
 
 @dataclass(frozen=True, eq=False)

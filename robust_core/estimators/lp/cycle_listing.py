@@ -29,6 +29,11 @@ class Cycle:
         return self.product > self.tolerance * (1 + ROUNDING)
 
     @property
+    def pair_odds(self) -> tuple[float, ...]:
+        """Of each pair's item a, whichever way the cycle walks it."""
+        return tuple(odds if ahead else 1 / odds for odds, ahead in zip(self.odds, self.forward, strict=True))
+
+    @property
     def route(self) -> str:
         return " → ".join((*self.items, self.items[0]))
 

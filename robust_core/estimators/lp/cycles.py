@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaincinv, logit, ndtri
 
 from robust_core._common import progress
-from robust_core.comparisons import Floats, Ints, Mask
+from robust_core.comparisons import Floats, Ints, Mask, ranges
 from robust_core.estimators.algebra.graph import Graph
 from robust_core.estimators.sample import Sample
 
@@ -148,9 +148,8 @@ class CycleSearch:
         costs, keys, by_cost = self._sorted_arcs
         dearest = np.searchsorted(costs, most + ROUNDING, "right")
         first = self.arcs.start[items]
-        count = np.searchsorted(keys, items * len(costs) + dearest) - first
-        parent = np.repeat(np.arange(len(items)), count)
-        return parent, by_cost[np.arange(len(parent)) + (first - np.cumsum(count) + count)[parent]]
+        parent, place = ranges(first, np.searchsorted(keys, items * len(costs) + dearest) - first)
+        return parent, by_cost[place]
 
     @cached_property
     def _sorted_arcs(self) -> tuple[Floats, Ints, Ints]:

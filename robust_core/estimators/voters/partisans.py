@@ -69,8 +69,9 @@ class Trial:
                 break
         # One partisan has no likeness to pay for.
         alone = np.maximum(plain, hidden) - honest + self._traits[0] - _log_total(self._traits[0])
-        if (evidence := if_none + _log_total(alone)) > fit:
-            return Verdict(evidence, np.exp(alone - _log_total(alone)))
+        anyone = _log_total(alone)
+        if if_none + anyone > fit:
+            return Verdict(if_none + anyone, np.exp(alone - anyone))
         return Verdict(fit, chance)
 
     def divisiveness(self) -> float:

@@ -27,7 +27,12 @@ class Lit(NamedTuple):
     edge_labels: Sequence[str] | None = None
 
     def drawing(self) -> dict[str, Any]:
-        return dict(zip(("lit_pairs", "lit_items", "lit_label", "edge_labels"), self, strict=True))
+        return {
+            "lit_pairs": self.pairs,
+            "lit_items": self.items,
+            "lit_label": self.label,
+            "edge_labels": self.edge_labels,
+        }
 
 
 NOTHING = Lit()
@@ -97,10 +102,7 @@ class Choice(NamedTuple):
             sentence += " A side with no wins counts as having half of one."
         if not labelled:
             return cls(texts, chosen, sentence, pairs)
-        odds = {
-            pair: number(each if ahead else 1 / each)
-            for pair, each, ahead in zip(pairs, cycle.odds, cycle.forward, strict=True)
-        }
+        odds = dict(zip(pairs, map(number, cycle.pair_odds), strict=True))
         sentence += " A line shows one item's odds against the other, so walking it the other way divides by them."
         return cls(texts, chosen, sentence, pairs, [odds.get(pair, "") for pair in range(data.n_pairs)])
 

@@ -122,12 +122,15 @@ class Playground:
         )
         lit, facts = scene.focus()
         main = group("main", tools, scene.graph(lit, picks=True), group("evidence", *facts, *scene.notes()))
-        score: list[Part | None]
         if hide:
             score = [panels.pruned_counts(self.bench, scene.outcomes)]
         else:
-            play = parts.play("gamma", "Play γ upward", panels.GAMMAS, curve=True)
-            curve = scene.curve(panels.GAMMAS) if scene.values["curve"] else None
-            growth = group("growth", group("tools", play, controls.switch("curve", "Curves")), curve)
-            score = [*scene.errors(), growth if scene.values["attack"] != "whole_cut" else None, scene.verdict_part()]
+            growth = [] if scene.values["attack"] == "whole_cut" else [_growth(scene, controls)]
+            score = [*scene.errors(), *growth, scene.verdict_part()]
         return [main, group("score", *score, panels.glossary(self.bench)), scene.places(lit)]
+
+
+def _growth(scene: Scene, controls: Controls) -> Part:
+    play = parts.play("gamma", "Play γ upward", panels.GAMMAS, curve=True)
+    curve = scene.curve(panels.GAMMAS) if scene.values["curve"] else None
+    return group("growth", group("tools", play, controls.switch("curve", "Curves")), curve)
