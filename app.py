@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.charts import library_route
 from pages.widgets.frame import LESSONS, set_up
 from robust_core._common import blas
 
@@ -21,4 +22,4 @@ def main() -> None:
 
 
 # With st.App, a deep link on a fresh server goes through `main` and not straight to a script in pages/.
-app = st.App(main)
+app = st.App(main, routes=[library_route()])

@@ -12,7 +12,8 @@ import streamlit as st
 
 import robust_core as rc
 from pages.widgets.address import Address, free_text, one_of, ranged
-from pages.widgets.frame import chart, explain
+from pages.widgets.charts import chart
+from pages.widgets.frame import explain
 from pages.widgets.graph import show_cycles, show_graph
 from robust_core._common.wording import counted, labels
 from robust_core.estimators import METHODS

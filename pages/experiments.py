@@ -8,7 +8,8 @@ import streamlit as st
 import robust_core as rc
 from pages.widgets import custom_sweep, setting, sources, sweeping
 from pages.widgets.address import HOME, Address, free_text, one_of, open_page, ranged
-from pages.widgets.frame import chart, explain
+from pages.widgets.charts import chart
+from pages.widgets.frame import explain
 from pages.widgets.tables import offer_csv
 from pages.widgets.work import working
 from robust_core import views
@@ -119,12 +120,8 @@ def show_trials(table: pd.DataFrame) -> None:
     opens = setting.FIELDS.keys() >= set(settings)
     st.caption("Each trial of the method to look into." + " Click one to open that draw in the Playground." * opens)
     figure = views.trial_dots(table, study.x, metric, method=method)
-    if not opens:
-        chart(figure, "trials")
-    elif points := chart(figure, "trials", on_select="rerun", selection_mode="points").selection.points:
-        trial = table.loc[points[0]["customdata"], settings].to_dict() | (
-            {"shown": method} if method in METHODS else {}
-        )
+    if (row := chart(figure, "trials", clickable=opens)) in table.index:
+        trial = table.loc[row, settings].to_dict() | ({"shown": method} if method in METHODS else {})
         open_page(HOME, setting.playground_query(**trial, data=address["data"] if study.needs_data else SIMULATED))
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets.address import Address
 from pages.widgets.audit_choices import MAX_LISTED, Changes, pick_name
-from pages.widgets.frame import chart
+from pages.widgets.charts import chart
 from pages.widgets.tables import show_table
 from robust_core._common.wording import Note
 from robust_core.diagnostics import Audit

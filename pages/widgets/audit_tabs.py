@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.widgets.address import Address
 from pages.widgets.audit_choices import MAX_LISTED, Changes, pick_name
-from pages.widgets.frame import chart
+from pages.widgets.charts import chart
 from pages.widgets.graph import show_cycles, show_graph
 from pages.widgets.tables import offer_csv, show_table
 from pages.widgets.work import remember

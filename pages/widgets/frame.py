@@ -1,8 +1,7 @@
 """What surrounds every page."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import plotly.graph_objects as go
 import streamlit as st
 
 TRIANGLE = (
@@ -29,6 +28,7 @@ STYLE = """<style>
 [data-testid="stExpandSidebarButton"] { width: auto; }
 .st-key-lesson p { font-size: 1.1rem; }
 .st-key-studies .stColumn { min-width: 9rem; flex: 1 1 9rem; }
+.rr-chart { transition: color 1ms; }
 .rr-scores { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .rr-scores :is(td, th) { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #8a8f9c44; }
 .rr-scores :is(th:first-child, th:last-child, td:last-child) { text-align: left; overflow-wrap: anywhere; }
@@ -70,10 +70,6 @@ def set_up() -> None:
     st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=300)
     st.html(STYLE)
     st.logo(LOGO)
-
-
-def chart(figure: go.Figure, key: str, **options: Any) -> Any:
-    return st.plotly_chart(figure, key=key, config={"displayModeBar": False}, **options)
 
 
 def explain(message: object, heading: str = "That did not work") -> None:

@@ -10,7 +10,7 @@ from loky.process_executor import ShutdownExecutorError
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.widgets.frame import chart
+from pages.widgets.charts import chart
 from robust_core import InputError
 from robust_core.experiments.pool import worker_pool
 from robust_core.experiments.sweeps import Plan, Row, tidy

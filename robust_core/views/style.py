@@ -71,6 +71,7 @@ def literal(text: str) -> str:
 
 
 _AXIS = {"gridcolor": faded(GREY, 0.2), "zeroline": False, "automargin": True, "minorloglabels": "complete"}
+_AXIS |= {"ticks": "", "ticklabelstandoff": 4, "title": {"font": {"size": 14}}}
 _CLEAR = dict.fromkeys(["paper_bgcolor", "plot_bgcolor"], "rgba(0,0,0,0)")
 _TEMPLATE = go.layout.Template(
     layout={"font": {"color": "#757a87", "size": 13}, "xaxis": _AXIS, "yaxis": _AXIS} | _CLEAR

@@ -26,12 +26,12 @@ def launch(playwright):
 class Server:
     """The app on a free port, which it keeps through a restart."""
 
-    def __init__(self, command=COMMAND, **options):
+    def __init__(self, command=COMMAND, path="", **options):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        self.url, self._options = f"http://127.0.0.1:{port}", options
-        self._command = [*command, f"--server.port={port}", "--server.headless=true"]
+        self.url, self._options = f"http://127.0.0.1:{port}{path}", options
+        self._command = [*command, f"--server.port={port}", f"--server.baseUrlPath={path}", "--server.headless=true"]
 
     def __enter__(self):
         self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL, **self._options)

@@ -42,7 +42,7 @@ SEEN = """() => {
     shut.forEach((summary) => summary.click());
     const text = all("[data-testid=stSidebarUserContent], [data-testid=stMain]").map((part) => part.innerText).join("");
     const busy = all(`[data-testid=stApp]:not([data-test-script-state=notRunning]), [aria-busy=true], .rr-waking,
-        [data-testid=stSkeleton], .stPlotlyChart:not(:has(.main-svg))`);
+        [data-testid=stSkeleton]`);
     if (shut.length || busy.length || !location.search || !text.trim() || text.includes("Running:")) return null;
     return {
         address: location.href,

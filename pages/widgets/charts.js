@@ -1,0 +1,40 @@
+// The browser's half of charts.py, which names the LIBRARY.
+function loadPlotly() {
+  return (globalThis.rrPlotly ??= new Promise((loaded) => {
+    const script = Object.assign(document.createElement("script"), { src: `./${LIBRARY}` });
+    script.onload = () => loaded(globalThis.Plotly);
+    script.onerror = () => setTimeout(() => (delete globalThis.rrPlotly, loaded(loadPlotly())), 1000); // a restart
+    document.head.append(script);
+  }));
+}
+
+function mount(home) {
+  const plot = home.appendChild(Object.assign(document.createElement("div"), { className: "rr-chart" }));
+  let drawn, listening;
+  const clicked = ({ points }) => home.latest.clickable && home.report("point", points[0].customdata);
+
+  async function draw() {
+    plot.ariaBusy = true;
+    const Plotly = await loadPlotly();
+    const { color, fontFamily: family } = getComputedStyle(plot);
+    const { figure } = home.latest, width = plot.clientWidth;
+    if (width && drawn !== (drawn = [width, color, figure].join())) {
+      const { data, layout } = JSON.parse(figure);
+      await Plotly.react(plot, data, { ...layout, width, font: { color, family } }, { displayModeBar: false });
+      if (!listening) (listening = true), plot.on("plotly_click", clicked);
+    }
+    plot.ariaBusy = false;
+  }
+
+  const resizing = new ResizeObserver(draw);
+  resizing.observe(plot);
+  plot.addEventListener("transitionend", (event) => event.target === plot && draw()); // the theme changed
+  return { draw, destroy: () => (resizing.disconnect(), globalThis.Plotly?.purge(plot)) };
+}
+
+export default function ({ data, parentElement: home, setTriggerValue }) {
+  home.latest = data;
+  home.report = setTriggerValue;
+  (home.chart ??= mount(home)).draw();
+  return () => home.isConnected || home.chart.destroy();
+}
