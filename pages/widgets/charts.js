@@ -16,11 +16,13 @@ function mount(home) {
   async function draw() {
     plot.ariaBusy = true;
     const Plotly = await loadPlotly();
-    const { color, fontFamily: family } = getComputedStyle(plot);
+    const style = getComputedStyle(plot), font = { color: style.color, family: style.fontFamily };
+    const paper = style.getPropertyValue("--st-background-color");
     const { figure } = home.latest, width = plot.clientWidth;
-    if (width && drawn !== (drawn = [width, color, figure].join())) {
+    if (width && drawn !== (drawn = [width, font.color, figure].join())) {
       const { data, layout } = JSON.parse(figure);
-      await Plotly.react(plot, data, { ...layout, width, font: { color, family } }, { displayModeBar: false });
+      const look = { width, font, paper_bgcolor: paper, hoverlabel: { font, bgcolor: paper, align: "left" } };
+      await Plotly.react(plot, data, { ...layout, ...look }, { displayModeBar: false });
       if (!listening) (listening = true), plot.on("plotly_click", clicked);
     }
     plot.ariaBusy = false;
