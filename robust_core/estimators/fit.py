@@ -9,7 +9,7 @@ import numpy as np
 
 from robust_core._common.wording import Note
 from robust_core.comparisons import Floats, Ints, Mask, Rows
-from robust_core.estimators.algebra.graph import Graph
+from robust_core.estimators.algebra.graph import LEAST_RIDGE, Graph
 from robust_core.estimators.algebra.placing import Solver, place
 from robust_core.estimators.algebra.prior import Prior
 from robust_core.estimators.sample import Sample, Screening
@@ -77,7 +77,7 @@ class Fit:
 
     def response(self, pulls: Floats, tolerance: float = 1e-6) -> Floats:
         """How far the scores move for small extra wins: (items,) or (items, k), summing to 0 in each group."""
-        return self.graph.solve(self.stiffness, pulls, tolerance, self.prior_precision)
+        return self.graph.solve(self.stiffness, pulls, tolerance, self.prior_precision, LEAST_RIDGE)
 
 
 @dataclass(frozen=True)

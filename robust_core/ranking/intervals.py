@@ -10,10 +10,11 @@ from scipy.special import expit
 
 from robust_core._common.blas import one_thread
 from robust_core.comparisons import Floats, Rows, sum_by
-from robust_core.estimators.algebra.graph import RIDGE, Graph
+from robust_core.estimators.algebra.graph import LEAST_RIDGE, Graph
 from robust_core.estimators.fit import Fit
 
 PRIOR_DOUBT = 1.5  # the prior is estimated, and real tails are heavier: its pull may be off by this much more variance
+CANCELLED = 1e-11  # a sum that is less than this share of its terms is spoilt by rounding
 EXACT_LIMIT = 1000  # items; beyond it the variances are estimated from random probes
 
 
@@ -59,6 +60,11 @@ class Uncertainty:
         places = np.append(graph.a[rows.pair], graph.b[rows.pair]), np.tile(unit, 2)
         return csc_array((np.append(pull, -pull), places), shape=(graph.n, unit.max() + 1))
 
+    @property
+    def _pulls(self) -> list[csc_array]:
+        """(items, pairs), and (items, people) if they are known."""
+        return [_incidence(self.fit.graph, np.sqrt(self._scatter)), *([] if self._people is None else [self._people])]
+
     @cached_property
     def _precision(self) -> Floats:
         return np.maximum(self.fit.graph.total(self.fit.stiffness), 1e-100)
@@ -76,7 +82,7 @@ class Uncertainty:
         variances = self._exact() if self.fit.graph.n <= EXACT_LIMIT else self._probed()
         if self.fit.doubt is not None:
             variances += np.sum(self._centred(self.fit.doubt) ** 2, axis=1)
-        return variances.clip(0)
+        return variances
 
     def variance_of(self, contrast: Floats) -> float:
         """Of a sum of scores whose coefficients sum to 0 in every group."""
@@ -99,13 +105,13 @@ class Uncertainty:
         # Tying each group to a mean that the response leaves at 0 anyway makes the matrix well conditioned.
         level = share(prior if prior.any() else self._precision)
         tie = level * level.T * np.bincount(groups, self._precision)[groups]
-        matrix = graph.dense(self._precision * (1 + RIDGE) + prior, stiffness, stiffness) + tie
+        matrix = graph.dense(self._precision * (1 + LEAST_RIDGE) + prior, stiffness, stiffness) + tie
         meats = [graph.dense(graph.total(self._scatter), self._scatter, self._scatter)]
         with one_thread(graph.n):
             if self._people is not None:
                 meats.append(_gram(self._people))
             response = lapack.dposv(matrix, contrasts)[1]
-            variances = [np.einsum("ij,ij->j", response, meat @ response) for meat in meats]
+            variances = [_squared_moves(pulls, meat, response) for pulls, meat in zip(self._pulls, meats, strict=True)]
             return np.max(variances, axis=0) + self._prior_scatter @ response**2
 
     def _probed(self) -> Floats:
@@ -117,7 +123,7 @@ class Uncertainty:
             return 2.0 * rng.integers(2, size=size, dtype=bool) - 1
 
         variances = []
-        for pulls in _incidence(graph, np.sqrt(self._scatter)), *([] if self._people is None else [self._people]):
+        for pulls in self._pulls:
             net = np.column_stack(
                 [pulls @ signs(pulls.shape[1]) + graph.centre(np.sqrt(prior) * signs(graph.n)) for _ in range(probes)]
             )
@@ -130,6 +136,14 @@ def _incidence(graph: Graph, size: Floats) -> csc_array:
     """(items, pairs): each pair pulls its first item up by `size`, and its second down."""
     ends, pulls = np.column_stack([graph.a, graph.b]).ravel(), np.column_stack([size, -size]).ravel()
     return csc_array((pulls, ends, 2 * np.arange(len(size) + 1)), shape=(graph.n, len(size)))
+
+
+def _squared_moves(pulls: csc_array, gram: Floats, response: Floats) -> Floats:
+    """|pullsᵀ · x|² for each column x of `response`. The Gram matrix is quicker, unless its terms cancel."""
+    squares: Floats = np.einsum("ij,ij->j", response, gram @ response)
+    cancelled = squares < CANCELLED * (gram.diagonal() @ response**2)
+    squares[cancelled] = [np.sum((pulls.T @ column) ** 2) for column in response.T[cancelled]]
+    return squares
 
 
 def _gram(pulls: csc_array) -> Floats:

@@ -15,7 +15,8 @@ from robust_core.estimators.algebra.sparse_solver import SparseSolver
 
 DENSE_LIMIT = 400  # items; up to here a dense factorisation beats iterating on real schedules, which mix slowly
 TINY_LIMIT = 63  # items; up to here, squaring the matrix of links is quicker than setting up a sparse search
-RIDGE = 1e-11  # relative to the diagonal: makes a Laplacian definite without tying down any item
+RIDGE = 1e-11  # relative to the diagonal: makes a Laplacian definite. A fit's next step makes up for its pull
+LEAST_RIDGE = 1e-13  # for a single solve: just above the rounding in a sum of DENSE_LIMIT weights
 
 
 class Arcs(NamedTuple):
@@ -124,12 +125,14 @@ class Graph:
     def _sparse(self) -> SparseSolver:
         return SparseSolver(self.groups)
 
-    def solve(self, weights: Floats, net: Floats, tolerance: float = 1e-6, precision: Floats | float = 0) -> Floats:
+    def solve(
+        self, weights: Floats, net: Floats, tolerance: float = 1e-6, precision: Floats | float = 0, ridge: float = RIDGE
+    ) -> Floats:
         """Scores x with (Laplacian(weights) + diag(precision)) · x = net, up to a constant in each group.
 
         Each column of `net` sums to zero in each group, and the weights keep the groups connected.
         """
-        diagonal = self.total(weights) * (1 + RIDGE) + precision
+        diagonal = self.total(weights) * (1 + ridge) + precision
         diagonal[diagonal == 0] = 1
         if self.n > DENSE_LIMIT:
             return self._sparse.symmetric(diagonal, self.adjacency(weights, weights), net, tolerance)
