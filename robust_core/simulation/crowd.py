@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from robust_core._common.errors import InputError, require_number
 from robust_core.comparisons import Comparisons, Floats, Ints, number_distinct, sum_by
+from robust_core.simulation.counting import multinomial
 from robust_core.simulation.nature import Nature
 
 MAX_VOTES = 10_000_000
@@ -38,7 +39,8 @@ def poll(rng: np.random.Generator, nature: Nature, votes: int | None, voters: in
 
     pair = rng.permutation(np.append(np.arange(pairs), rng.integers(pairs, size=votes - pairs)))
     turn = rng.random(votes) < 0.5
-    ends = np.where(turn, [b[pair], a[pair]], [a[pair], b[pair]])
+    in_order = np.stack([a[pair], b[pair]])
+    ends = np.where(turn, in_order[::-1], in_order)
     spell = rng.lognormal(-4, 1.5, voters)  # most voters come for a day or so, and a few stay throughout
     when = (rng.random(voters)[voter] + spell[voter] * rng.standard_normal(votes)) % 1
 
@@ -95,7 +97,7 @@ def _cast(rng: np.random.Generator, votes: int, voters: int | None) -> tuple[Int
     require_number("voters", voters, 1, votes, whole=True)
     voters = int(voters)
     activity = rng.lognormal(0, ACTIVITY, voters)
-    casts = 1 + rng.multinomial(votes - voters, activity / activity.sum())
+    casts = 1 + multinomial(rng, votes - voters, activity / activity.sum())
     return rng.permutation(np.repeat(np.arange(voters), casts)), voters
 
 

@@ -9,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from robust_core.comparisons import Ints, Mask
+from robust_core.simulation.counting import binomial
 
 SHUFFLE_LIMIT = 2_000_000
 
@@ -46,7 +47,7 @@ def erdos_renyi(rng: np.random.Generator, n: int, p: float) -> Edges:
         chosen = np.flatnonzero(lots < p)
         chosen = chosen[np.argsort(lots[chosen])]
     else:
-        chosen = rng.choice(possible, rng.binomial(possible, p), replace=False)
+        chosen = rng.choice(possible, int(binomial(rng, possible, p)), replace=False)
     b = ((1 + np.sqrt(1 + 8 * chosen)) // 2).astype(np.intp)
     return Edges(chosen - b * (b - 1) // 2, b)
 

@@ -10,6 +10,7 @@ from scipy.special import softmax
 
 from robust_core._common.errors import InputError, choose, require_number
 from robust_core.comparisons import Comparisons, Floats, Ints, win_chances
+from robust_core.simulation.counting import binomial
 from robust_core.simulation.graphs import GRAPHS, Edges, connectivity_threshold, default_density, is_connected
 from robust_core.simulation.weights import WEIGHTS
 
@@ -65,7 +66,7 @@ class Nature:
         exact: bool,
         p: float,
         notes: tuple[str, ...] = (),
-    ) -> "Nature":
+    ) -> Nature:
         return cls(Comparisons.from_rows(items, edges.a, edges.b, *wins, exact=exact), weights, edges, wins, p, notes)
 
 
@@ -105,7 +106,7 @@ def borrow(stream: Streams, truth: Fitted, p: float | None) -> Nature:
         kept = rows[rng.random(len(rows)) < p]
         return Edges(index[data.a[kept]], index[data.b[kept]])
 
-    edges, notes = _draw_connected(inside.sum(), p, thin)
+    edges, notes = _draw_connected(int(inside.sum()), p, thin)
     if not inside.all():
         notes += (f"Only the largest linked group is used: {inside.sum():,} of {data.n_items:,} items.",)
     weights = np.maximum(softmax(truth.scores[inside]), 1e-150)
@@ -126,5 +127,5 @@ def sample_wins(rng: np.random.Generator, chance: Floats, count: Floats | None) 
     if count is None:
         return np.array([chance, 1 - chance])
     whole = np.ceil(count).astype(np.int64)
-    wins = rng.binomial(whole, chance)
+    wins = binomial(rng, whole, chance)
     return np.array([wins, whole - wins], float)

@@ -31,6 +31,14 @@ DRAWS = [
     ({"weights": "lognormal", "L": 3}, "ee20e8ad2a40"),
     ({"weights": "skewed", "skew": 4, "n": 12, "p": 0.7, "alpha": 0.3}, "484b4d7e8d13"),
     ({"L": math.inf}, "b7e08d301fc9"),
+    # The first three differ under the binomial sampler of NumPy 2.5.
+    ({"seed": 157}, "58b4ae3701ef"),
+    ({"L": 300, "seed": 873}, "7807db13a7b8"),
+    ({"L": 10000, "seed": 318}, "1df9d3d98bde"),
+    ({"L": 10**12}, "64a56a0ea33f"),
+    ({"n": 2100, "gamma": 0}, "bbcb2b9d3c76"),
+    ({"n": 8, "graph": "complete", "attack": "puppets", "votes": 60, "voters": 60}, "cc33df36d955"),
+    ({"attack": "puppets"}, "7a21cef09d8e"),
 ]
 ATTACKED_VOTES = {
     "cut": "1b1a64010b1a",
