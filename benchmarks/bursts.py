@@ -28,7 +28,7 @@ def changing(seed: int, n: int, votes: int, change: str) -> rc.Comparisons:
     day = np.sort(rng.integers(DAYS, size=votes))
     first, second = np.argsort(rng.exponential(size=(votes, n)) / (shown[day] + 1e-9), axis=1)[:, :2].T
     won = 1.0 * (rng.random(votes) < expit(form[day, first] - form[day, second]))
-    time = np.datetime64("2025-01-01") + day
+    time = np.datetime64("2025-01-01") + day.astype("timedelta64[D]")
     return rc.Comparisons.from_rows([f"item {item}" for item in range(n)], first, second, won, 1 - won, time=time)
 
 

@@ -47,6 +47,17 @@ def test_scores_are_used_as_they_are_centred():
     assert result.table[["low", "high"]].isna().all(axis=None)
 
 
+def test_annotations_may_name_what_only_a_type_checker_imports(scenario):
+    def tilted(data: Unimported, slope: float = 0):  # noqa: F821
+        return slope * np.arange(data.n_items)
+
+    def idle(honest: Unimported, truth, gamma, rng):  # noqa: F821
+        return honest
+
+    assert np.ptp(rc.rank(scenario.data, tilted, slope=1).scores) == 19
+    assert not rc.simulate(n=8, gamma=0.2, attack=idle).corrupted.any()
+
+
 def test_a_series_goes_by_its_labels(scenario):
     result = rc.rank(scenario.data, lambda data: np.log(scenario.truth)[::-1])
     assert scenario.error(result.scores) == pytest.approx(0, abs=1e-12)

@@ -31,7 +31,7 @@ def several(each: Callable[[Any], bool]) -> Field:
     def parse(text: str) -> list[Any]:
         try:
             values = ast.literal_eval(text)
-        except (SyntaxError, TypeError, MemoryError, RecursionError):
+        except SyntaxError, TypeError, MemoryError, RecursionError:
             raise ValueError from None
         if not isinstance(values, list) or not all(map(each, values)):
             raise ValueError

@@ -3,20 +3,18 @@
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from robust_core import InputError
 from robust_core._common import progress
 
-T = TypeVar("T")
-
 QUIET_SECONDS = 0.5
 UPDATE_SECONDS = 0.2
 
 
-def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+def remember[T](slot: str, key: Hashable, compute: Callable[[], T]) -> T:
     """`compute()`, or its refusal, reused while `key` stays the same. A visitor keeps one value a slot."""
     memory = st.session_state.setdefault("memory", {})
     if slot not in memory or memory[slot][0] != key:

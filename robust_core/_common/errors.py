@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class InputError(ValueError):
@@ -36,7 +34,7 @@ def require_type(value: object, kind: type, wanted: str) -> None:
         raise InputError(f"This takes {wanted}, not the type {type(value).__name__}.", "parameter")
 
 
-def choose(name: str, value: object, choices: Mapping[str, T]) -> T:
+def choose[T](name: str, value: object, choices: Mapping[str, T]) -> T:
     """Look `value` up in a registry, or refuse it and list the choices."""
     if not isinstance(value, str) or value not in choices:
         raise InputError(

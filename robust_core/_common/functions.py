@@ -2,7 +2,8 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Iterator
+from annotationlib import Format
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,11 @@ def describe(function: Callable[..., Any]) -> tuple[str, str]:
         return f"{name}({fixed})" if fixed else name, summary
     summary = (inspect.getdoc(function) or "A function of your own.").splitlines()[0]
     return getattr(function, "__name__", type(function).__name__).strip("<>"), summary
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """Annotations are left unevaluated, since they may name what only a type checker imports."""
+    return inspect.signature(function, annotation_format=Format.STRING).parameters
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, SupportsFloat
 
 
 class Note(str):
@@ -24,9 +24,9 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
-def counted(number: float, noun: str) -> str:
+def counted(number: SupportsFloat, noun: str) -> str:
     """'1 pair', '1,200 pairs'."""
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+    return f"{float(number):,.0f} {noun}{'' if round(float(number)) == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

@@ -29,7 +29,7 @@ def main() -> None:
         _refuse(f"Could not write the output: {failure.strerror or failure}.")
     except MemoryError:
         _refuse("There is not enough memory for this.")
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         os._exit(130)  # an orderly exit would wait for the workers' draws
 
 

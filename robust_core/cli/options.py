@@ -68,7 +68,7 @@ reading = together(
 )
 
 
-def read(file: str, given: dict[str, Any], carry: Sequence[str] = ()) -> "Comparisons":
+def read(file: str, given: dict[str, Any], carry: Sequence[str] = ()) -> Comparisons:
     """The comparisons in a file, as the `reading` options among `given` ask for them."""
     from robust_core.reading import load
 

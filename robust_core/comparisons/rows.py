@@ -89,14 +89,14 @@ class Rows:
             chosen &= time <= _period(until).end_time.to_datetime64()
         return chosen
 
-    def take(self, rows: Mask | Ints) -> "Rows":
+    def take(self, rows: Mask | Ints) -> Rows:
         arrays = {name: values[rows] for name in _PER_ROW if (values := getattr(self, name)) is not None}
         return replace(self, columns={name: values[rows] for name, values in self.columns.items()}, **arrays)
 
     def total(self, values: Floats, n_pairs: int) -> Floats:
         return sum_by(self.pair, values, n_pairs)
 
-    def with_batches(self, pair: Ints, wins_a: Floats, wins_b: Floats, voter: str) -> "Rows":
+    def with_batches(self, pair: Ints, wins_a: Floats, wins_b: Floats, voter: str) -> Rows:
         """With more rows, by a new voter. They have no side, and otherwise carry what the last row does."""
         if not len(pair):
             return self
@@ -108,7 +108,7 @@ class Rows:
                 array[size:] = values
         return replace(more, voters=[*self.voters, voter])
 
-    def turned(self, turn: Mask) -> "Rows":
+    def turned(self, turn: Mask) -> Rows:
         """With the two items of these rows changed over."""
         sign = np.int8(1) - 2 * turn.view(np.int8)
         return replace(
@@ -119,7 +119,7 @@ class Rows:
             columns={name: sign * values for name, values in self.columns.items()},
         )
 
-    def weighted(self, weights: ArrayLike) -> "Rows":
+    def weighted(self, weights: ArrayLike) -> Rows:
         weights = np.asarray(weights)
         fits = weights.dtype.kind in "biuf" and weights.shape in ((len(self),), (3, len(self)))
         if not fits or not ((weights >= 0) & (weights < np.inf)).all():
@@ -129,7 +129,7 @@ class Rows:
         for_a, for_b, ties = weights * self.outcomes
         return replace(self, wins_a=for_a + ties / 2, wins_b=for_b + ties / 2, ties=ties)
 
-    def merged(self, n_pairs: int) -> "Rows":
+    def merged(self, n_pairs: int) -> Rows:
         if self.columns or any(getattr(self, label) is not None for label in _LABELS):
             return self
         pair, side, place = np.arange(n_pairs), None, self.pair
@@ -139,7 +139,7 @@ class Rows:
         wins_a, wins_b, ties = (sum_by(place, values) for values in (self.wins_a, self.wins_b, self.ties))
         return Rows(pair, wins_a, wins_b, ties, side, unread=self.unread)
 
-    def checked(self) -> "Rows":
+    def checked(self) -> Rows:
         """With labels as arrays, or a refusal if any field does not fit the rows."""
         named = {
             "voter": self.voters,
@@ -178,6 +178,6 @@ def _period(moment: object) -> pd.Period:
     try:
         pd.to_datetime(str(moment), format="ISO8601").year.__index__()
         return pd.Period(str(moment))
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         message = f"{moment!r} is not a time. Write it year first, as 2022, 2022-11 or 2022-11-20."
         raise InputError(message, "time", value=moment) from None

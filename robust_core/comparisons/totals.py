@@ -52,7 +52,7 @@ class Comparisons:
         columns: Mapping[str, ArrayLike] | None = None,
         notes: Iterable[str] = (),
         **carried: Any,
-    ) -> "Comparisons":
+    ) -> Comparisons:
         """Count rows of item indices. A row with no wins at all is skipped.
 
         Args:
@@ -77,7 +77,7 @@ class Comparisons:
     @classmethod
     def _counted(
         cls, items: tuple[str, ...], a: Ints, b: Ints, rows: Rows, exact: bool, notes: tuple[str, ...]
-    ) -> "Comparisons":
+    ) -> Comparisons:
         """Total the rows. Those that hold nothing go, and so do pairs that are left with none."""
         if not rows.count.all():
             rows = rows.take(rows.count > 0)
@@ -127,7 +127,7 @@ class Comparisons:
         """For each item, the sum of these values over its pairs."""
         return sum_by(self.a, values, self.n_items) + sum_by(self.b, values, self.n_items)
 
-    def copy(self) -> "Comparisons":
+    def copy(self) -> Comparisons:
         """For code that may write to its arrays."""
         arrays = {name: getattr(self, name).copy() for name in ("a", "b", "wins_a", "wins_b")}
         return replace(self, rows=self.rows.take(np.arange(len(self.rows))), **arrays)
@@ -144,7 +144,7 @@ class Comparisons:
             if isinstance(values, pd.Series | Mapping):
                 values = pd.Series(values).rename(str).reindex(self.names)
             numbers = np.asarray(values, float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"{refusal}, in their order or labelled once each.", "values") from None
         if numbers.shape != (self.n_items,):
             raise InputError(f"{refusal}, not {'None' if values is None else f'shape {numbers.shape}'}.", "values")
@@ -175,14 +175,14 @@ class Comparisons:
         """Those of the named pairs that this data holds."""
         return [pair for pair, place in zip(pairs, self._named_places(pairs), strict=True) if place >= 0]
 
-    def weighted(self, weights: ArrayLike) -> "Comparisons":
+    def weighted(self, weights: ArrayLike) -> Comparisons:
         """The data with each row counting this many times; a row of weight 0, or False, goes. The items stay.
 
         Three weights a row, shaped (3, rows), apply to its wins for a, its wins for b and its ties.
         """
         return self._counted(self.items, self.a, self.b, self.rows.weighted(weights), self.exact, self.notes)
 
-    def without_voters(self, voters: Iterable[str]) -> "Comparisons":
+    def without_voters(self, voters: Iterable[str]) -> Comparisons:
         """The same data less every vote of these voters. The items stay, in the same order."""
         if not (names := [*map(str, one_or_many(voters))]):
             return self
@@ -191,7 +191,7 @@ class Comparisons:
 
     def select(
         self, *, since: object = None, until: object = None, category: str | Iterable[str] | None = None
-    ) -> "Comparisons":
+    ) -> Comparisons:
         """The rows of a period or of some categories, and the items that they compare.
 
         Both ends are included, and may be years or months: `since="2018", until="2022"` is five years.
@@ -214,11 +214,11 @@ class Comparisons:
             text += f" Left out {counted(undated, 'row')} with no time."
         return replace(data, notes=(*self.notes, Note(text, "selected", since=since, until=until, category=category)))
 
-    def without_unused_items(self) -> "Comparisons":
+    def without_unused_items(self) -> Comparisons:
         used, ends = number_distinct(np.append(self.a, self.b), self.n_items)
         return replace(self, items=tuple(self.names[used]), a=ends[: self.n_pairs], b=ends[self.n_pairs :])
 
-    def with_items(self, items: Sequence[str]) -> "Comparisons":
+    def with_items(self, items: Sequence[str]) -> Comparisons:
         """The same comparisons, on these items in this order. They include all that it has."""
         place, n = pd.Index(items).get_indexer(self.names), len(items)
         a, b = place[self.a], place[self.b]
@@ -248,7 +248,7 @@ class Comparisons:
             raise InputError(f"The carried column {name!r} has the name of one of the log's own. Rename it.", "log")
         return pd.DataFrame(known | dict(rows.columns))
 
-    def to_networkx(self) -> "nx.DiGraph":
+    def to_networkx(self) -> nx.DiGraph:
         """A graph that `load` reads back: the `weight` of u → v is u's wins over v, or `p` if exact."""
         import networkx as nx
 

@@ -43,7 +43,7 @@ def audit(
     columns: Columns | None = None,
     without_voters: Iterable[str] = (),
     **rank_options: Any,
-) -> "Audit":
+) -> Audit:
     """Rank anything that `load` takes. Each part of the audit is worked out when it is first read."""
     data = load(source, columns=columns, carry=columns_for(rank_options.get("adjust", ())))
     return Audit(rank(data.without_voters(without_voters), method, **rank_options))

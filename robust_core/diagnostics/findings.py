@@ -33,7 +33,7 @@ def with_level(finding: Note) -> str:
     return finding if finding.facts["level"] == NOTE else f"{finding.facts['level'].title()}: {finding}"
 
 
-def findings(audit: "Audit") -> list[Note]:
+def findings(audit: Audit) -> list[Note]:
     signs = [*_blocs(audit), *_bursts(audit), *_pruned(audit)]
     signs += _one_offs(audit, {sign.facts.get("item") for sign in signs})
     signs += [*_exposure(audit, {sign.facts.get("item") for sign in signs}), *_voters(audit), *_misfit(audit)]
@@ -41,7 +41,7 @@ def findings(audit: "Audit") -> list[Note]:
     return sorted(found, key=lambda finding: (LEVELS.index(finding.facts["level"]), finding.kind != "bloc"))
 
 
-def _blocs(audit: "Audit") -> Iterator[Note]:
+def _blocs(audit: Audit) -> Iterator[Note]:
     if not (voters := audit.voters):
         return
     for number, bloc in enumerate(voters.blocs[:MOST_BLOCS]):
@@ -56,7 +56,7 @@ def _blocs(audit: "Audit") -> Iterator[Note]:
         yield _finding("bloc", WARNING, title, text, item=item, voters=bloc.voters, number=number)
 
 
-def _moved(audit: "Audit", bloc: Bloc, item: int, discounted: bool) -> str:
+def _moved(audit: Audit, bloc: Bloc, item: int, discounted: bool) -> str:
     honest, rigged = audit.plain_without(bloc.voters).ranks[item], audit.plain.ranks[item]
     name, robust = audit.data.items[item], audit.robust
     text = f"In a plain fit that takes {name} from place {honest:,} to {rigged:,}. "
@@ -66,14 +66,14 @@ def _moved(audit: "Audit", bloc: Bloc, item: int, discounted: bool) -> str:
     return text + f"{robust.method.label} {fate}, and gives it place {robust.ranks[item]:,}."
 
 
-def _bursts(audit: "Audit") -> Iterator[Note]:
+def _bursts(audit: Audit) -> Iterator[Note]:
     for number, burst in enumerate(audit.bursts):
         text = f"{burst.summary} Form does change, so these results still count."
         facts = {"item": burst.item, "since": burst.since, "until": burst.until, "number": number}
         yield _finding("burst", WARNING if burst.surged else CAUTION, "A burst of results", text, **facts)
 
 
-def _pruned(audit: "Audit") -> Iterator[Note]:
+def _pruned(audit: Audit) -> Iterator[Note]:
     pairs = audit.suspect_pairs
     if pairs.empty:
         return
@@ -96,7 +96,7 @@ def _pruned(audit: "Audit") -> Iterator[Note]:
     yield _finding("pruned", WARNING if moved.any() else CAUTION, "Pairs that contradict the rest", text, item=item)
 
 
-def _one_offs(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
+def _one_offs(audit: Audit, explained: set[str | None]) -> Iterator[Note]:
     if (found := audit.one_offs) and found.item not in explained:
         item = audit.data.find_item(found.item)
         without, counted_in = audit.plain_without(found.voters).ranks[item], audit.plain.ranks[item]
@@ -105,13 +105,13 @@ def _one_offs(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
         yield _finding("one_offs", WARNING, title, text, item=found.item, voters=found.voters)
 
 
-def _exposure(audit: "Audit", explained: set[str | None]) -> Iterator[Note]:
+def _exposure(audit: Audit, explained: set[str | None]) -> Iterator[Note]:
     for each in audit.exposure:
         if each.item not in explained:
             yield _finding("exposure", CAUTION, "An item is met unusually often", each.summary, item=each.item)
 
 
-def _voters(audit: "Audit") -> Iterator[Note]:
+def _voters(audit: Audit) -> Iterator[Note]:
     if not (voters := audit.voters):
         return
     for number, each in enumerate(voters.deciders):
@@ -122,13 +122,13 @@ def _voters(audit: "Audit") -> Iterator[Note]:
         yield _finding("habits", CAUTION, "Voters with odd habits", text, voters=names)
 
 
-def _misfit(audit: "Audit") -> Iterator[Note]:
+def _misfit(audit: Audit) -> Iterator[Note]:
     """Among few pairs, this is the only trace of a lie. Among ballots it is what parties do."""
     if audit.unedited.misfit >= LARGE_MISFIT and audit.data.rows.ballot is None:
         yield _finding("misfit", CAUTION, "The results contradict each other", audit.detectability.summary)
 
 
-def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
+def _leaders(audit: Audit, signs: list[Note]) -> Iterator[Note]:
     robust, names = audit.robust, audit.data.names
     ours, plain = first_place(robust), first_place(audit.plain, main_group(robust))
     if np.array_equal(ours, plain):
@@ -148,7 +148,7 @@ def _leaders(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
     yield _finding("leaders", level, "The plain fit has another leader", text, items=disputed)
 
 
-def _overruled(audit: "Audit") -> Iterator[Note]:
+def _overruled(audit: Audit) -> Iterator[Note]:
     robust = audit.robust
     choices = [note for note in robust.notes if isinstance(note, Note) and note.kind in BY_HAND]
     texts = []
@@ -163,7 +163,7 @@ def _overruled(audit: "Audit") -> Iterator[Note]:
         yield _finding("overruled", CAUTION, "Your own changes", " ".join([*texts, *choices]))
 
 
-def _conditions(audit: "Audit") -> Iterator[Note]:
+def _conditions(audit: Audit) -> Iterator[Note]:
     """Honest reasons why one ranking may not serve."""
     if side := audit.side_effect:
         level = NOTE if np.array_equal(side.before.ranks, side.adjusted.ranks) else CAUTION
@@ -173,7 +173,7 @@ def _conditions(audit: "Audit") -> Iterator[Note]:
         yield _finding("categories", CAUTION, "The categories disagree", text, item=table["item"].iloc[0])
 
 
-def _limits(audit: "Audit", signs: list[Note]) -> Iterator[Note]:
+def _limits(audit: Audit, signs: list[Note]) -> Iterator[Note]:
     robust = audit.robust
     leader = first_place(robust).argmax()
     doubt = {

@@ -46,7 +46,7 @@ def price(result: Ranking, item: str | None = None) -> Price | None:
     cost = np.ceil(np.abs(_false_votes(result, own, scores[others[near]] - scores[own])[0])).clip(1)
     places = pd.DataFrame({"place": near + 1 + (near + 1 >= place), "holder": data.names[others[near]], "votes": cost})
 
-    buyers, holder = ([own], others[place - 2]) if place > 1 else (others[:NEAREST].tolist(), own)
+    buyers, holder = ([own], int(others[place - 2])) if place > 1 else (others[:NEAREST].tolist(), own)
     bid, buyer = min((_false_votes(result, each, scores[[holder]] - scores[each])[0, 0], each) for each in buyers)
     votes = max(float(np.ceil(bid)), 1)
     summary = (

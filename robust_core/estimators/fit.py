@@ -34,7 +34,7 @@ class Fit:
     scores: Floats
     pruned: Mask
     groups: Ints
-    repruned: Callable[[Mask], "Fit"]  # the fit if these pairs were the pruned ones
+    repruned: Callable[[Mask], Fit]  # the fit if these pairs were the pruned ones
     blocks: Ints  # results link two blocks of a group one way only
     elsewhere: Floats  # (2, items): how far below and above it each item has a rival place, or 0
     say: Floats | None = None  # the weight on each pair's count; without it there are no intervals

@@ -1,6 +1,5 @@
 """A ranking method, and what to make of the plain scores that a user's function returns."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from robust_core._common.errors import InputError
-from robust_core._common.functions import blaming
+from robust_core._common.functions import blaming, parameters_of
 from robust_core._common.wording import Note
 from robust_core.comparisons import Comparisons, Mask
 from robust_core.estimators.fit import Fit
@@ -31,13 +30,13 @@ class Method:
         return self.name
 
     def takes(self, option: str) -> bool:
-        return option in inspect.signature(self.function).parameters
+        return option in parameters_of(self.function)
 
     def check(self, options: Mapping[str, Any]) -> None:
         """Refuse options that the function does not have."""
         if not options:
             return
-        parameters = list(inspect.signature(self.function).parameters.values())[1:]
+        parameters = list(parameters_of(self.function).values())[1:]
         if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
             known = [parameter.name for parameter in parameters]
             for option in options.keys() - known:

@@ -26,7 +26,7 @@ class Sample:
     exact: bool
 
     @classmethod
-    def of(cls, data: Comparisons) -> "Sample":
+    def of(cls, data: Comparisons) -> Sample:
         sides = np.array([data.wins_a, data.wins_b])
         if data.exact:
             sides *= _count_behind(data.wins_a)
@@ -38,7 +38,7 @@ class Sample:
         """The inverse of each pair's sampling variance, were this its true gap."""
         return self.count * win_variance(gap)
 
-    def subset(self, pairs: Mask) -> "Sample":
+    def subset(self, pairs: Mask) -> Sample:
         return Sample(self.graph.subset(pairs), self.wins[pairs], self.losses[pairs], self.exact)
 
     @cached_property

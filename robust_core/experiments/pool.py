@@ -29,7 +29,7 @@ def worker_pool(*, polite: bool = False) -> Executor:
         with _interrupts_held():
             try:
                 _pools[polite].submit(int)
-            except (KeyError, BrokenExecutor):
+            except KeyError, BrokenExecutor:
                 _pools[polite] = loky.ProcessPoolExecutor(
                     timeout=300, env=ONE_THREAD, initializer=_start_worker, initargs=(polite, lifeline)
                 )

@@ -30,7 +30,7 @@ class Study(NamedTuple):
     reading: Callable[[pd.DataFrame, str], str] | None = None  # of the table, and "mean" or "median"
     needs_data: bool = False
 
-    def with_arguments(self, **arguments: Any) -> "Study":
+    def with_arguments(self, **arguments: Any) -> Study:
         return self._replace(arguments={**self.arguments, **arguments})
 
     def plan(self, truth: Fitted | None = None) -> Plan:

@@ -3,12 +3,13 @@
 import inspect
 import itertools
 import math
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Container, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,13 @@ COLUMNS = "trial", "seed", "method", *METRICS, "failure"
 MAX_DRAWS = 10_000_000
 
 Row = dict[str, Any]
-Named = TypeVar("Named", Method, Attack)
+
+
+class _Bar(tqdm):  # type: ignore[misc]
+    """tqdm's own lock is a semaphore of the system, which leaks, with a warning, when a signal ends the sweep."""
+
+
+_Bar.set_lock(threading.RLock())
 
 
 class _Truth(NamedTuple):
@@ -61,7 +68,7 @@ class Plan:
         truth: Fitted | None = None,
         options: Mapping[Any, Mapping[str, Any]] | None = None,
         **parameters: Any,
-    ) -> "Plan":
+    ) -> Plan:
         require_number("trials", trials, 1, MAX_DRAWS, whole=True)
         require_number("seed", seed, 0, 2**62, whole=True)
         contenders = _named_apart([*map(as_contender, _values("methods", METHODS if methods is None else methods))])
@@ -96,7 +103,7 @@ class Plan:
 
     def run(
         self, executor: Executor, in_flight: int = 512, skip: Container[int] = ()
-    ) -> Generator[tuple[int, list[Row]], None, None]:
+    ) -> Generator[tuple[int, list[Row]]]:
         """Yield each draw's number and rows as it finishes, a trial of every cell at a time.
 
         Closing the generator cancels what has not started. `skip` holds the numbers of draws already done.
@@ -156,7 +163,7 @@ class Plan:
         return shown | {"trial": trial, "seed": self.seed + trial, "method": method.name, **result, "failure": failure}
 
 
-def _named_apart(entries: list[Named]) -> list[Named]:
+def _named_apart[Named: (Method, Attack)](entries: list[Named]) -> list[Named]:
     """Rows go by name, so two functions of one name, such as two lambdas, are numbered."""
     seen: Counter[str] = Counter()
     apart = []
@@ -206,7 +213,7 @@ def sweep(
     """
     plan = Plan.of(trials, methods, seed, truth, options, **parameters)
     finished = plan.run(executor or worker_pool())
-    table = tidy(tqdm(finished, total=plan.draws, unit="draw", disable=not progress, delay=1))
+    table = tidy(_Bar(finished, total=plan.draws, unit="draw", disable=not progress, delay=1))
     if len(failures := table.failure[table.failure != ""]):
         warnings.warn(f"{len(failures):,} of {len(table):,} rows failed. The first: {failures.iloc[0]}", stacklevel=2)
     return table

@@ -15,7 +15,7 @@ NOTABLE_MISFIT = 0.005
 SMALL_BLOCK = 3  # items
 
 
-def describe_prior(result: "Ranking") -> Note:
+def describe_prior(result: Ranking) -> Note:
     if prior := result.fit.prior:
         text = (
             f"Scores are drawn towards the middle by a prior learned from the data, {prior.below:.2f} wide below "
@@ -27,7 +27,7 @@ def describe_prior(result: "Ranking") -> Note:
     return Note("No prior is used, but for half a loss across gaps that results link one way only.", "prior")
 
 
-def remarks(result: "Ranking") -> Iterator[Note]:
+def remarks(result: Ranking) -> Iterator[Note]:
     fit, data = result.fit, result.data
     yield from fit.notes
     if result.method.checks_pairs or result.own_fit.pruned.any():
@@ -69,13 +69,13 @@ def remarks(result: "Ranking") -> Iterator[Note]:
         yield Note("The solver stopped short of convergence, so the scores are approximate.", "unconverged")
 
 
-def _name(result: "Ranking", items: Mask, most: int = 3) -> str:
+def _name(result: Ranking, items: Mask, most: int = 3) -> str:
     """Best first."""
     chosen = np.flatnonzero(items)
     return listed(list(result.data.names[chosen[np.argsort(-result.scores[chosen].round(8), kind="stable")]]), most)
 
 
-def _one_way(result: "Ranking") -> Note:
+def _one_way(result: Ranking) -> Note:
     fit, data = result.fit, result.data
     across = fit.heard & (fit.blocks[data.a] != fit.blocks[data.b])
     winner, loser = np.where(data.wins_a > 0, [data.a, data.b], [data.b, data.a])[:, across]

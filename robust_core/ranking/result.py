@@ -157,7 +157,7 @@ class Ranking:
         table[["score", "low", "high"]] = on_scale(table, scale)
         return table.drop(columns=["weight"] * (scale == "weight")).rename(columns={"score": scale})
 
-    def compare(self, first: str, second: str) -> "Duel":
+    def compare(self, first: str, second: str) -> Duel:
         """The gap between two items, its 95% interval, and the chance that the first wins on level ground."""
         a, b = self.data.find_item(first), self.data.find_item(second)
         if self.groups[a] != self.groups[b]:
@@ -231,7 +231,7 @@ class Ranking:
             return inconsistent_cycles(self._cycle_search, self.data.items)[:limit]
         return cycles_through(self._cycle_search, self.data.items, self.data.find_pairs([through])[0])[:limit]
 
-    def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> "Ranking":
+    def overrule(self, keep: Pairs = (), drop: Pairs = ()) -> Ranking:
         """The ranking with these pairs kept and those pruned, whatever the method decided."""
         keep, drop = list(keep), list(drop)
         if not keep and not drop:
@@ -246,7 +246,7 @@ class Ranking:
         _ = result.fit  # refuse now, and not when the result is first read
         return result
 
-    def refit(self, data: Comparisons) -> "Ranking":
+    def refit(self, data: Comparisons) -> Ranking:
         """Rank other data by the same method and options, with the same pairs overruled."""
         result = Ranking(data, self.method, self.options, self.method.fit(data, self.options))
         if not self.kept and not self.dropped:

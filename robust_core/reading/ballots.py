@@ -36,8 +36,8 @@ def expand(ballots: Ballots, unranked_last: bool, notes: Sequence[str] = ()) -> 
         notes.append(Note(text, "ranked_twice", count=repeats))
     ranked = np.bincount(ballots.ballot, minlength=len(ballots.copies))
     pairs = ranked * (ranked - 1) // 2 + unranked_last * ranked * (n - ranked)
-    check_limit("pairs", pairs.sum())
-    check_limit("different pairs", min(pairs.sum(), n * (n - 1) / 2))
+    check_limit("pairs", total := int(pairs.sum()))
+    check_limit("different pairs", min(total, n * (n - 1) / 2))
     if not pairs.any():
         raise nothing_to_compare(notes)
     full = _with_unranked(ballots) if unranked_last else ballots

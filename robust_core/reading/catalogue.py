@@ -97,7 +97,7 @@ def _find_local(entry: DataSet) -> Path | None:
             try:
                 with gzip.open(path) if suffix else path.open("rb") as stream:
                     intact = hashlib.file_digest(stream, "sha256").hexdigest() == entry.sha256
-            except (OSError, EOFError, zlib.error):
+            except OSError, EOFError, zlib.error:
                 intact = False
             if not intact:
                 raise InputError(f"{path.name} in {FOLDER_VARIABLE} is not the published file. Replace it.", "hash")

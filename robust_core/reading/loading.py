@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from robust_core.reading.table import Table, frame_table, quote, to_text
 if TYPE_CHECKING:
     import networkx as nx
 
-Source: TypeAlias = Union[str, os.PathLike[str], IO[Any], pd.DataFrame, "nx.Graph", Comparisons]
+type Source = str | os.PathLike[str] | IO[Any] | pd.DataFrame | nx.Graph | Comparisons
 
 
 def load(

@@ -60,7 +60,7 @@ def read_matrix(table: Table, side: int) -> Comparisons:
         name.casefold() in named or (filled[at] and name.casefold() not in _MARGINS) for at, name in enumerate(names)
     ]
     aside += [name for name, kept in zip(names, is_item, strict=True) if name and not kept and name not in aside]
-    rows = np.flatnonzero(is_item)
+    rows = np.flatnonzero(np.array(is_item))
     names = [names[at] for at in rows]
     places = _match(names, [column.name for column in columns])
 
@@ -106,7 +106,7 @@ def _whole_of_shares(data: Comparisons, cells: Floats, columns: Sequence[Column]
 
 def _read_shares(names: Sequence[str], shares: Floats) -> Comparisons:
     if (past := shares > 1).any():
-        row, column = (quote(names[at]) for at in np.argwhere(past)[0])
+        row, column = (quote(names[at]) for at in np.argwhere(past)[0].tolist())
         raise InputError(f"This matrix holds shares, but that of {row} against {column} is past 100%.", "matrix")
     first, second = np.nonzero((shares > 0) | ((shares == 0) & np.isnan(shares.T)))  # other zeros may be fillers
     cells = {
@@ -138,7 +138,7 @@ def _match(rows: Sequence[str], columns: Sequence[str]) -> list[int]:
     return [place[spell(name)] for name in columns]
 
 
-def read_graph(graph: "nx.Graph") -> Comparisons:
+def read_graph(graph: nx.Graph) -> Comparisons:
     """An arc u → v holds u's wins over v as `weight` (one, if absent), or their probability as `p`."""
     if not graph.is_directed():
         raise InputError("An undirected graph does not say who won. Use a DiGraph, from winner to loser.", "source")

@@ -53,7 +53,7 @@ def parquet_table(content: bytes) -> Table:
 def refusing_damage(kind: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # the libraries raise a dozen unrelated types for a damaged file
         raise InputError(f"The {kind} file is damaged or cut short, and cannot be read.", "format") from error

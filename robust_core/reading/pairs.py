@@ -103,7 +103,7 @@ def _read_rows(roles: Roles, request: Request) -> Comparisons:
     )
     if exact and data.n_pairs < len(first):
         _check_agreement(data, first, second, wins_first[rows])
-    summary = _summarise(data, "score_a" in roles, ties[rows].sum())
+    summary = _summarise(data, "score_a" in roles, float(ties[rows].sum()))
     return replace(data, notes=(summary, *skips.notes, *note_on_items(named, items)))
 
 

@@ -128,7 +128,7 @@ def _gather(batches: Iterable[list[Any]]) -> pd.DataFrame:
             values = [*map(dict.get, batch, repeat(key))]
             try:
                 columns[key].append(pa.array(values, _TEXT))
-            except (TypeError, UnicodeEncodeError):
+            except TypeError, UnicodeEncodeError:
                 if {list, dict} & {*map(type, values)}:
                     nested.add(key)
                 else:

@@ -44,7 +44,7 @@ class Reading:
     def used(self) -> set[int]:
         return {at for places in self.positions.values() for at in places}
 
-    def without(self, column: int) -> "Reading":
+    def without(self, column: int) -> Reading:
         positions = {role: tuple(at for at in places if at != column) for role, places in self.positions.items()}
         if not all(positions.get(role) for role in _BOTH_SCORES):
             positions |= dict.fromkeys(_BOTH_SCORES, ())

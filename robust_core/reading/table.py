@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,15 +42,12 @@ class Column:
     cells: pd.Series
     rows: Sequence[int] | Ints  # each cell's row, as the user counts
     decimal_point: bool = True  # whether the container settles that 1.234 is a little over one
-    _labels: Labels | None = field(default=None, init=False)
 
-    @property
+    @cached_property
     def labels(self) -> Labels:
-        # Not a cached_property, which in Python 3.11 would let only one thread work at a time.
-        self._labels = self._labels or _label(self)
-        return self._labels
+        return _label(self)
 
-    def take(self, places: Ints | Mask | slice) -> "Column":
+    def take(self, places: Ints | Mask | slice) -> Column:
         if isinstance(places, slice):
             return self  # only ever all of it
         return replace(self, cells=self.cells.iloc[places], rows=np.asarray(self.rows)[places])
@@ -145,7 +143,7 @@ def to_text(value: Any) -> str:
         if pd.isna(value) is True:
             return ""
         # pandas and spreadsheets both turn whole numbers into floats.
-        value = str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
+        value = str(int(value) if isinstance(value, float | np.floating) and float(value).is_integer() else value)
     check_limit("characters in a cell", len(value))
     if not value.isascii():
         value = value.encode(errors="backslashreplace").decode()  # JSON can hold half a character
@@ -161,7 +159,7 @@ def quote(text: str) -> str:
 def _label(column: Column) -> Labels:
     try:
         codes, distinct = _factorize(column.cells)
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         raise InputError(
             f"Column {quote(column.name)} holds lists or records, not values.", "cell", column=column.name, unfit=True
         ) from None

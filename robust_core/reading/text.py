@@ -49,7 +49,7 @@ def _recode(content: bytes, encoding: str) -> bytes:
         row = 1 + max(content.count(end, 0, at) for end in (b"\n", b"\r"))
         advice = "Mend that row, or name the file's encoding"
         raise Question(f"Row {row} is not {encoding} text", advice, "encoding", row=row) from None
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         message = f"Unknown encoding {encoding!r}. Give one such as utf-8, cp1250 or shift_jis."
         raise InputError(message, "parameter", name="encoding", value=encoding) from None
     return recoded.getvalue()

@@ -100,5 +100,5 @@ def _read_dates(column: Column, days: Labels, day_first: bool | None) -> Times:
             if (unclear := (by_day != by_month) & ~np.isnat(by_day) & ~dotted).any():
                 cause = f"{column.describe(unclear)} could start with the day or the month"
                 raise Question(cause, "Say which", "date_order", **column.locate(unclear))
-        day_first = only_day.sum() >= only_month.sum()
+        day_first = bool(only_day.sum() >= only_month.sum())
     return np.fmin(by_day if day_first else by_month, parsed(*_FORMS))

@@ -4,7 +4,6 @@ An attack drafts its lies without looking at γ, and γ only decides how many ar
 to the corrupted set and leaves the earlier lies as they were.
 """
 
-import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from robust_core._common.errors import choose
-from robust_core._common.functions import describe
+from robust_core._common.functions import describe, parameters_of
 from robust_core.comparisons import Floats, Ints, Mask, win_chances
 from robust_core.simulation.adversary import Attack, Lies, World, run_function
 from robust_core.simulation.rigging import VOTE_ATTACKS
@@ -235,5 +234,5 @@ def as_attack(given: AttackLike) -> Attack:
     if not callable(given):
         return choose("attack", given, ATTACKS)
     name, summary = describe(given)
-    aimed = "target" in inspect.signature(given.func if isinstance(given, partial) else given).parameters
+    aimed = "target" in parameters_of(given.func if isinstance(given, partial) else given)
     return Attack(name, name, summary, partial(run_function, given, name), takes_target=aimed, function=given)

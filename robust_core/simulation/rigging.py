@@ -72,7 +72,7 @@ def _cast(world: World, shown: Ints, won: Floats, each: float, target: int | Non
         log.time[added] = day + world.rng.integers(DAY, size=len(won)).astype("timedelta64[s]")
     taken = set(rows.voters)
     free = (name for number in itertools.count(1) if (name := f"intruder {number}") not in taken)
-    names = tuple(itertools.islice(free, account.max(initial=-1) + 1))
+    names = tuple(itertools.islice(free, int(account.max(initial=-1)) + 1))
 
     log = replace(log, voters=[*rows.voters, *names])
     wins_a, wins_b = (log.total(wins, honest.n_pairs) for wins in (log.wins_a, log.wins_b))

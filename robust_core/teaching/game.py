@@ -38,7 +38,7 @@ class Game:
     against: str = ""  # the opponent, which a file holds here and a link beside the game
 
     @classmethod
-    def deal(cls, seed: int = 0, budget: int = 2) -> "Game":
+    def deal(cls, seed: int = 0, budget: int = 2) -> Game:
         data = simulate(
             n=len(ITEMS), p=0.7, L=VOTES, gamma=0, seed=seed, graph="regular", weights="skewed", skew=4
         ).data
@@ -64,7 +64,7 @@ class Game:
     def is_corrupted(self) -> Mask:
         return np.array([pair in self.touched for pair in self.wins])
 
-    def play(self, first: int, second: int, wins: int | None) -> "Game":
+    def play(self, first: int, second: int, wins: int | None) -> Game:
         """Report that `first` beat `second` this often, or with None that they never met."""
         if first > second:
             first, second, wins = second, first, None if wins is None else VOTES - wins
@@ -81,14 +81,14 @@ class Game:
             raise InputError("At least one pair must stay.")
         return game
 
-    def slide(self, first: int, second: int, wins: int) -> "Game":
+    def slide(self, first: int, second: int, wins: int) -> Game:
         """As `play`, but a run of changes to one pair's wins is a single move."""
         going_on = self.moves and {*self.moves[-1][:2]} == {first, second} and self.moves[-1][2] is not None
         start = self.undo() if going_on else self
         game = start.play(first, second, wins)
         return start if game.wins == start.wins else game
 
-    def played_by(self, attack: AttackLike) -> "Game":
+    def played_by(self, attack: AttackLike) -> Game:
         """The board, with as many of an attack's changes as the budget pays for, the largest first."""
         game = Game(self.board, self.target, self.budget)
         gamma = min(self.budget / len(self.board), 0.5)
@@ -105,10 +105,10 @@ class Game:
             raise InputError("The attack left this board as it was. A larger budget may give it room.")
         return game
 
-    def undo(self) -> "Game":
+    def undo(self) -> Game:
         return replace(self, moves=self.moves[:-1])
 
-    def with_budget(self, budget: int) -> "Game":
+    def with_budget(self, budget: int) -> Game:
         """The same game. From the first move that this budget cannot pay for, the moves wait for a larger one."""
         game, moves = replace(self, budget=budget, moves=(), waiting=()), self.moves + self.waiting
         with suppress(InputError):
@@ -125,7 +125,7 @@ class Game:
         return json.dumps({"version": FORMAT_VERSION, **saved}, separators=(",", ":"))
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "Game":
+    def from_json(cls, text: str | bytes) -> Game:
         try:
             _require(len(text) <= MAX_BYTES)
             saved = json.loads(text)
@@ -153,12 +153,12 @@ class Game:
         return base64.urlsafe_b64encode(zlib.compress(self.to_json().encode())).decode().rstrip("=")
 
     @classmethod
-    def from_token(cls, token: str) -> "Game":
+    def from_token(cls, token: str) -> Game:
         try:
             unpacker = zlib.decompressobj()
             text = unpacker.decompress(base64.urlsafe_b64decode(token + "=="), MAX_BYTES)
             _require(unpacker.eof)
-        except (ValueError, zlib.error):
+        except ValueError, zlib.error:
             raise InputError("The game in this link is damaged. Was the link cut short?") from None
         return cls.from_json(text)
 

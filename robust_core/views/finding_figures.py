@@ -71,7 +71,7 @@ def moves(before: Ranking, after: Ranking, labels: tuple[str, str], lit: Sequenc
         | {"text": new.astype(str), "textposition": np.where(old <= new, "middle right", "middle left")},
     ]
     names = after.data.names[shown].tolist()
-    return _rows(traces, names, _place_axis(max(old.max(), new.max())), shapes=bands(np.flatnonzero(is_lit)))
+    return _rows(traces, names, _place_axis(int(np.max([old, new]))), shapes=bands(np.flatnonzero(is_lit)))
 
 
 def accounts(audit: Audit, bloc: Bloc) -> go.Figure:

@@ -153,7 +153,9 @@ def draw(
                 "a": a[rows].tolist(),
                 "b": b[rows].tolist(),
                 "kind": kind[rows].tolist(),
-                "label": [edge_labels[row] if row < len(edge_labels) else "" for row in rows] if edge_labels else None,
+                "label": [edge_labels[row] if row < len(edge_labels) else "" for row in rows.tolist()]
+                if edge_labels
+                else None,
                 "shade": shading(rows[rows < data.n_pairs]).round(2).tolist() if shading else None,
                 "lit": np.flatnonzero(np.isin(rows, lit)).tolist(),
             },

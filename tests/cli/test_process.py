@@ -101,6 +101,12 @@ def test_a_plugin_may_import_its_neighbours_and_print(line):
     assert (code, len(out.splitlines())) == (0, 3) and err.count("noise") >= 2
 
 
+def test_a_plugin_with_unimported_annotations_reaches_the_workers():
+    Path("typed.py").write_text("def level(data: Unimported):\n    return [0] * data.n_items")
+    code, out, err = shell("RR sweep --n 6 --trials 2 --methods level --plugin typed.py")
+    assert (code, len(out.splitlines())) == (0, 3) and "Crashed" not in out + err
+
+
 def test_names_print_whatever_the_encoding_of_the_output():
     code, out, err = shell("PYTHONIOENCODING=cp1252 RR rank v.csv --audit")
     assert code == 0 and "Łukasz" in out and "Łukasz" in err

@@ -78,6 +78,11 @@ def time_steps(time: np.ndarray) -> np.ndarray:
     return time.astype(f"datetime64[{unit}]")
 
 
+def _tick(times: np.ndarray | np.datetime64) -> np.timedelta64:
+    """One of their unit."""
+    return np.int64(1).astype(f"timedelta64[{np.datetime_data(times.dtype)[0]}]")
+
+
 def find_bursts(ends: Ends) -> list[Burst]:
     """The clearest first. Each is set aside before the next is sought, or its opponents would show too."""
     data = ends.result.data
@@ -99,7 +104,7 @@ def find_bursts(ends: Ends) -> list[Burst]:
         inside = np.tile(dated & (step >= first) & (step <= last), 2) & (ends.item == windows.item[best])
         wins, votes, due = (float(values[inside].sum()) for values in ends.record)
         expected = votes * expit(logit(due / votes) + form[best])
-        since, until = _period(start + first, start + last)
+        since, until = _period(start + first * _tick(times), start + last * _tick(times))
         name, surge = data.items[windows.item[best]], float(windows.surge[best])
         found.append(Burst(name, since, until, votes, wins, float(expected), surge, float(z[best])))
         dated = dated & ~inside.reshape(2, -1).any(axis=0)
@@ -109,7 +114,10 @@ def find_bursts(ends: Ends) -> list[Burst]:
 def _period(first: np.datetime64, last: np.datetime64) -> list[str]:
     """Days as they are, and shorter steps from their first minute to their last."""
     if np.datetime_data(first.dtype)[0] != "D":
-        first, last = first.astype("datetime64[m]"), (last + 1).astype("datetime64[m]") - 1
+        first, last = (
+            first.astype("datetime64[m]"),
+            (last + _tick(last)).astype("datetime64[m]") - np.timedelta64(1, "m"),
+        )
     return [str(end).replace("T", " ") for end in (first, last)]
 
 
@@ -167,7 +175,7 @@ def timeline(ends: Ends, item: str, most: int = 90) -> pd.DataFrame:
     step = (times - start).astype(np.intp)
     width = step.max(initial=0) // most + 1
     record = ends.record.at(own).by(step // width)
-    starts = start + width * np.arange(len(record.votes))
-    return pd.DataFrame(record._asdict() | {"end": starts + width}, pd.DatetimeIndex(starts, name="time")).query(
-        "votes > 0"
-    )
+    period = width * _tick(times)
+    starts = start + period * np.arange(len(record.votes))
+    table = pd.DataFrame(record._asdict() | {"end": starts + period}, pd.DatetimeIndex(starts, name="time"))
+    return table.query("votes > 0")

@@ -51,5 +51,5 @@ def find_devotees(ends: Ends, blocs: Sequence[Bloc]) -> Devotees | None:
         return None
     own = free & (ends.item == item)
     (other_wins, wins), (other_votes, votes), _ = ends.record.at(own).by(devoted[own].astype(np.intp))
-    voters = tuple(rows.voters[each] for each in np.unique(voter[cell[own & devoted]]))
+    voters = tuple(rows.voters[each] for each in np.unique(voter[cell[own & devoted]]).tolist())
     return Devotees(data.items[item], voters, float(votes), float(wins), float(other_wins / other_votes))

@@ -22,13 +22,13 @@ class Record(NamedTuple):
     votes: Floats
     expected: Floats  # wins
 
-    def by(self, index: Ints, size: int = 0) -> "Record":
+    def by(self, index: Ints, size: int = 0) -> Record:
         return Record(*(sum_by(index, values, size) for values in self))
 
-    def at(self, index: np.ndarray) -> "Record":
+    def at(self, index: np.ndarray) -> Record:
         return Record(*(values[index] for values in self))
 
-    def plus(self, other: "Record", times: float = 1) -> "Record":
+    def plus(self, other: Record, times: float = 1) -> Record:
         return Record(*((mine + times * theirs).clip(0) for mine, theirs in zip(self, other, strict=True)))
 
     @property

@@ -42,7 +42,7 @@ class Graph:
     a: Ints
     b: Ints
 
-    def subset(self, pairs: Mask) -> "Graph":
+    def subset(self, pairs: Mask) -> Graph:
         return self if pairs.all() else Graph(self.n, self.a[pairs], self.b[pairs])
 
     def gaps(self, scores: Floats) -> Floats:

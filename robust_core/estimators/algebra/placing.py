@@ -40,7 +40,7 @@ def place(solver: Solver, graph: Graph, wins: Floats, losses: Floats, start: Flo
         scores, converged = solver(within, wins[inner], losses[inner], start)
         scores = within.centre(scores)
     outer = graph.subset(~inner)
-    between = Graph(blocks.max() + 1, blocks[outer.a], blocks[outer.b])
+    between = Graph(int(blocks.max()) + 1, blocks[outer.a], blocks[outer.b])
     unbounded = outside_largest(graph.groups, blocks)
     links = between.degree * (np.bincount(blocks, unbounded) > 0)
     prior = PRIOR_LOSS * np.minimum((wins + losses)[~inner], 1) / np.maximum(links[between.a], links[between.b])

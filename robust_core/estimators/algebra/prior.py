@@ -24,7 +24,7 @@ class Prior:
     ties: Floats  # for each pair, the precision with which its gap is drawn to 0
 
     @classmethod
-    def learn(cls, graph: Graph, scores: Floats, information: Floats, last: "Prior | None" = None) -> "Prior":
+    def learn(cls, graph: Graph, scores: Floats, information: Floats, last: Prior | None = None) -> Prior:
         """MacKay's update, given the information that the results hold on each item."""
         scores = graph.centre(scores) if last is None else last.settle(scores)
         settled = information / (information + (0 if last is None else last.width(scores) ** -2) + 1e-300)

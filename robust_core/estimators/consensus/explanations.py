@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robust_core._common import progress
-from robust_core.comparisons import Floats
+from robust_core.comparisons import Floats, Mask
 from robust_core.estimators.algebra.likelihood import win_variance
 from robust_core.estimators.consensus.faint_cut import faint_cut
 from robust_core.estimators.consensus.lie_model import LieModel, read
@@ -104,17 +104,17 @@ def _other_sides(sample: Sample, explanation: Explanation) -> Iterator[Trial]:
     if not explanation.model.shares_shift or min(np.sum(looks > 0), np.sum(looks < 0)) < 2:
         return
 
-    def promise(scores: Floats, lies: int) -> float:
+    def promise(scores: Floats, pruned: Mask) -> float:
         """A rough evidence, which spares most starts their refinement."""
         centred = graph.centre(scores)
-        return score_prior(centred)(centred).sum() - (1 + LIE_CHARGE) * lies
+        return score_prior(centred)(centred).sum() - (1 + LIE_CHARGE) * pruned.sum()
 
     undecided = np.mean((looks == 0) & (np.abs(explanation.lean) < WINDOW)) > WIDELY  # these could go with either side
     for side in (looks > 0, looks >= 0) if undecided else (explanation.lean > 0,):
         moved = scores + explanation.model.shift * side
         surprise = sample.surprise(graph.gaps(moved), spread)
         pruned = surprise > NEAR_SIGMAS**2
-        if promise(moved, pruned.sum()) > promise(scores, trial.pruned.sum()) - _window(graph.n // 2) - WINDOW:
+        if promise(moved, pruned) > promise(scores, trial.pruned) - _window(graph.n // 2) - WINDOW:
             yield refit(sample, moved, pruned, links_needed(graph, pruned, surprise), trial.misfit)
 
 

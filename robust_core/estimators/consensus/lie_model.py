@@ -53,7 +53,7 @@ class LieModel:
     shift_charge: float  # Occam's factor in nats: the shift was fitted, and could have been any size
 
     @classmethod
-    def learn(cls, sample: Sample, trial: Trial) -> "LieModel":
+    def learn(cls, sample: Sample, trial: Trial) -> LieModel:
         lies = np.flatnonzero(trial.pruned)
         gap, spread = trial.predicted.gap[lies], trial.predicted.variance[lies] + trial.misfit**2
         shift, variance = _commonest(np.abs(sample.log_odds[lies] - gap), sample.noise[lies] + spread)

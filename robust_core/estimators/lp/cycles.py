@@ -34,7 +34,7 @@ class CycleTest:
     slack: Floats  # a further allowance for each length of cycle, up to the longest tested
 
     @classmethod
-    def by_intervals(cls, sample: Sample, max_length: int, confidence: float, misfit: float) -> "CycleTest":
+    def by_intervals(cls, sample: Sample, max_length: int, confidence: float, misfit: float) -> CycleTest:
         """Exact binomial (Clopper-Pearson) intervals that hold for all pairs at once, widened for misfit."""
         tail, y = (1 - confidence) / 2 / len(sample.wins), sample.log_odds
         wins, losses = np.append(sample.wins, sample.losses), np.append(sample.losses, sample.wins)
@@ -46,7 +46,7 @@ class CycleTest:
         return cls(sample.graph, counted_log_odds(sample), y - below, y + above, np.zeros(max_length + 1))
 
     @classmethod
-    def as_printed(cls, sample: Sample, max_length: int, epsilon: float) -> "CycleTest":
+    def as_printed(cls, sample: Sample, max_length: int, epsilon: float) -> CycleTest:
         """The paper's Definition 3. Where its lower bound is not positive, it can rule nothing out."""
         room = 1 - (2 * np.arange(max_length + 1) - 1) * epsilon
         slack = np.where(room > 0, np.log1p(epsilon) - np.log(np.maximum(room, 1e-300)), np.inf)
@@ -71,7 +71,7 @@ class Paths(NamedTuple):
     cost: Floats
     mass: Floats  # Σ x(e)
 
-    def take(self, rows: Ints | Mask) -> "Paths":
+    def take(self, rows: Ints | Mask) -> Paths:
         return Paths(self.arcs[:, rows], self.cost[rows], self.mass[rows])
 
 

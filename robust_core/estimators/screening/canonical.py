@@ -25,7 +25,7 @@ class Canonical(NamedTuple):
     origin: Ints  # of each of its pairs
 
     @classmethod
-    def of(cls, sample: Sample) -> "Canonical":
+    def of(cls, sample: Sample) -> Canonical:
         graph = sample.graph
         place = np.argsort(np.argsort(_colours(sample), kind="stable"))
         a, b = place[graph.a], place[graph.b]

@@ -50,7 +50,7 @@ class Found(NamedTuple):
     records: Records  # of the members
     chance: Floats
 
-    def take(self, members: Mask | Ints) -> "Found":
+    def take(self, members: Mask | Ints) -> Found:
         return self._replace(records=self.records.take(members), chance=self.chance[members])
 
     def named(self, log: Log) -> Bloc:

@@ -27,7 +27,7 @@ class Records(NamedTuple):
     def size(self) -> Floats:
         return self.counts.sum(axis=0)
 
-    def take(self, which: Mask | Ints) -> "Records":
+    def take(self, which: Mask | Ints) -> Records:
         return Records(self.voter[which], self.counts[:, which], self.gap[which], self.sharpness[:, which])
 
 

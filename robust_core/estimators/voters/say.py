@@ -22,7 +22,7 @@ class Repeats(NamedTuple):
     size: Floats
 
     @classmethod
-    def of(cls, data: Comparisons) -> "Repeats":
+    def of(cls, data: Comparisons) -> Repeats:
         rows, n, count = data.rows, data.n_items, data.rows.count
         keys = np.stack([data.a, data.b], axis=1).take(rows.pair, axis=0)
         keys += rows.require("voter")[:, None] * n

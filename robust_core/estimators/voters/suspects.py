@@ -30,8 +30,8 @@ class Screen:
         usual = usual_chances(expit(records.gap), log.tie_rate)
         self._trend = _trend(records, usual, 1 - ordinary / size, repeats.item, n)
         beyond = records.counts - ordinary * usual
-        loud = (beyond.max(axis=0) >= NEARLY_ALL * (size - ordinary)) & (size >= ordinary + 1)
-        loud = np.flatnonzero(loud | (records.counts.max(axis=0) >= NEARLY_ALL * size))
+        one_sided = (beyond.max(axis=0) >= NEARLY_ALL * (size - ordinary)) & (size >= ordinary + 1)
+        loud = np.flatnonzero(one_sided | (records.counts.max(axis=0) >= NEARLY_ALL * size))
         records, item, ordinary = records.take(loud), repeats.item[loud], ordinary[loud]
         kind = beyond[:, loud].argmax(axis=0)
         focus = model.focus(records, share[loud])

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from robust_core.estimators import Method
 from robust_core.experiments.evaluation import LIVE_OPTIONS, Outcome, evaluate
 from robust_core.simulation import Scenario, simulate
 
-T = TypeVar("T")
 Items = tuple[tuple[str, Any], ...]
 
 HURRIED_SECONDS = 0.12  # of the processor, for each method while a hand is moving
@@ -32,10 +31,10 @@ class Draw:
     factor: float = 1
 
     @classmethod
-    def of(cls, **settings: Any) -> "Draw":
+    def of(cls, **settings: Any) -> Draw:
         return cls(tuple(settings.items()))
 
-    def but(self, **settings: Any) -> "Draw":
+    def but(self, **settings: Any) -> Draw:
         return replace(self, settings=tuple((dict(self.settings) | settings).items()))
 
     def scenario(self) -> Scenario:
@@ -75,7 +74,7 @@ class Bench:
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
         self._errors: dict[Draw, Mapping[str, float]] = {}
 
-    def keep(self, slot: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
+    def keep[T](self, slot: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, reused while `key` stays the same. A slot holds one value."""
         kept = self._kept.get(slot)
         if kept is None or kept[0] != key:

@@ -82,7 +82,7 @@ class Choice(NamedTuple):
     odds: list[str] | None = None  # a label for each of the data's pairs, where the chosen cycle's are to be drawn
 
     @classmethod
-    def of(cls, cycles: Sequence[Cycle], wanted: str, none: str, data: Comparisons) -> "Choice":
+    def of(cls, cycles: Sequence[Cycle], wanted: str, none: str, data: Comparisons) -> Choice:
         if not cycles:
             return cls({}, "", none, [])
         listed = {focus_text(sorted(cycle.pairs)): cycle for cycle in cycles}
