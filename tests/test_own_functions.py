@@ -55,7 +55,7 @@ def test_annotations_may_name_what_only_a_type_checker_imports(scenario):
         return honest
 
     assert np.ptp(rc.rank(scenario.data, tilted, slope=1).scores) == 19
-    assert not rc.simulate(n=8, gamma=0.2, attack=idle).corrupted.any()
+    assert not rc.simulate(n=8, gamma=0.2, attack=idle).is_corrupted.any()
 
 
 def test_a_series_goes_by_its_labels(scenario):
