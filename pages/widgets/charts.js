@@ -10,7 +10,7 @@ function loadPlotly() {
 
 function mount(home) {
   const plot = home.appendChild(Object.assign(document.createElement("div"), { className: "rr-chart" }));
-  let drawn, listening;
+  let drawn;
   const clicked = ({ points }) => home.latest.clickable && home.report("point", points[0].customdata);
 
   async function draw() {
@@ -22,8 +22,9 @@ function mount(home) {
     if (width && drawn !== (drawn = [width, font.color, figure].join())) {
       const { data, layout } = JSON.parse(figure);
       const look = { width, font, paper_bgcolor: paper, hoverlabel: { font, bgcolor: paper, align: "left" } };
-      await Plotly.react(plot, data, { ...layout, ...look }, { displayModeBar: false });
-      if (!listening) (listening = true), plot.on("plotly_click", clicked);
+      // Done before the next paint. Plotly.react would never bring back a point's label that was once empty.
+      await Plotly.newPlot(plot, data, { ...layout, ...look }, { displayModeBar: false });
+      plot.on("plotly_click", clicked);
     }
     plot.ariaBusy = false;
   }

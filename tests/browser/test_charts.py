@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import Server, nudge, visit
+from tests.browser.driver import Server, choose, nudge, visit
 
 # Notes what each change to the page leaves of a chart: how many plots it has, and whether its marks are drawn.
 WATCH = """([chart, marks]) => {
@@ -14,7 +14,7 @@ WATCH = """([chart, marks]) => {
 
 
 def test_the_curves_of_a_running_sweep_never_blink(app, page):
-    page.goto(f"{app}/experiments?study=custom&n=60&trials=700&methods=consensus")
+    page.goto(f"{app}/experiments?study=custom&n=200&trials=200&methods=consensus")
     page.wait_for_selector(".st-key-curves .point")
     page.evaluate(WATCH, [".st-key-curves", ".point"])
     band = page.locator(".st-key-curves .js-fill").first
@@ -31,6 +31,20 @@ def test_a_move_in_the_game_moves_the_bars_without_a_blink(app, page):
     nudge(page, "wins over", "End")
     expect(bar).not_to_have_attribute("d", before)
     assert page.evaluate("[...states]") == ["1 drawn"]
+
+
+def test_a_chart_that_changes_back_has_all_its_labels_again(app, page):
+    visit(page, f"{app}/audit?tab=voters&voter=0")  # who moves few items, so most have no label for their old place
+    labels = page.locator(".st-key-without .textpoint text")
+    labels.first.wait_for()
+    few = labels.all_text_contents()
+    choose(page, "Voter", "taster 41")
+    expect(labels).not_to_have_text(few)
+    many = labels.all_text_contents()
+    assert len(many) > len(few)
+    for step, expected in (page.go_back, few), (page.go_forward, many):
+        step()
+        expect(labels).to_have_text(expected)
 
 
 def test_a_chart_follows_the_theme_and_the_window(app, page):
